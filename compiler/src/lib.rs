@@ -1,0 +1,1 @@
+//! A compiler for the Mountain Goat tensor dialect of MLIR.

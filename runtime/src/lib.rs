@@ -1,0 +1,1 @@
+//! What compiled code calls, and how a host calls it.
