@@ -1,0 +1,23 @@
+//! Reading, building and changing MLIR, over melior.
+//!
+//! [`Op`], [`Value`], [`Block`] and [`Region`] are copyable, hashable handles. [`Builder`] carries an
+//! insertion point and a location, so that a lowering reads as the formula that it computes.
+
+mod arithmetic;
+mod attributes;
+mod bridge;
+mod builder;
+mod control;
+mod functions;
+mod types;
+mod walk;
+
+pub use arithmetic::{Compare, Operand};
+pub use attributes::{Attr, AttributeExt};
+pub use bridge::{Block, Op, Region, Value, context, run_pipeline};
+pub(crate) use bridge::{collect_diagnostics, context_of};
+pub use builder::{Builder, NewOp};
+pub use melior::Context;
+pub use melior::ir::{Attribute, Location, Type};
+pub use types::{DYNAMIC, TypeExt};
+pub use walk::Mapping;
