@@ -20,3 +20,6 @@ pub const MAX_THREADS: usize = 256;
 
 /// The longest header of a `.npy` file, in bytes.
 pub const MAX_NPY_HEADER_BYTES: usize = 1 << 16;
+
+/// The most faults that are reported for one program.
+pub const MAX_ERRORS: usize = 100;

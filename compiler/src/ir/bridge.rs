@@ -20,7 +20,7 @@ use melior::pass::PassManager;
 use melior::{Context, ContextRef, StringRef, utility};
 use mlir_sys::*;
 
-use crate::diagnostic::{Diagnostic, Error, Kind, Result};
+use crate::diagnostic::{Diagnostic, Error, Kind, Place, Result};
 
 /// Calls the C API on handles.
 macro_rules! c {
@@ -126,9 +126,15 @@ pub(crate) fn collect_diagnostics<T>(
     let handler = context.attach_diagnostic_handler(move |reported| {
         if matches!(reported.severity(), DiagnosticSeverity::Error) {
             let mut diagnostic = Diagnostic::new(kind, reported.to_string()).at(reported.location());
-            let notes = (0..reported.note_count()).filter_map(|index| reported.note(index).ok());
-            let notes = notes.map(|note| note.to_string());
-            diagnostic.notes.extend(notes.filter(|note| !note.starts_with("see current operation")));
+            for note in (0..reported.note_count()).filter_map(|index| reported.note(index).ok()) {
+                match (note.to_string(), Place::of(note.location())) {
+                    (text, _) if text.starts_with("see current operation") => {}
+                    (text, Some(place)) if note.location() != reported.location() => {
+                        diagnostic.related.push((text, place));
+                    }
+                    (text, _) => diagnostic.notes.push(text),
+                }
+            }
             sink.borrow_mut().push(diagnostic);
         }
         true
@@ -339,6 +345,11 @@ impl<'c> Op<'c> {
         c!(mlirOperationDestroy(self.raw()));
     }
 
+    /// melior's view of this op.
+    pub(crate) fn as_melior(self) -> melior::ir::OperationRef<'c, 'c> {
+        c!(melior::ir::OperationRef::from_raw(self.raw()))
+    }
+
     /// Runs MLIR's verifier on this op and all that is inside it.
     pub fn verify(self) -> Result<()> {
         collect_diagnostics(self.context(), Kind::Invalid, || {
@@ -431,6 +442,10 @@ impl<'c> Block<'c> {
         Value::wrap(c!(mlirBlockAddArgument(self.raw(), ty.to_raw(), location.to_raw())))
     }
 
+    pub fn set_argument_location(self, index: usize, location: Location<'c>) {
+        c!(mlirBlockArgumentSetLocation(self.argument(index).raw(), location.to_raw()));
+    }
+
     pub fn first(self) -> Option<Op<'c>> {
         Op::unless_null(c!(mlirBlockGetFirstOperation(self.raw())))
     }
@@ -481,7 +496,7 @@ impl<'c> Region<'c> {
 
 impl fmt::Display for Op<'_> {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        c!(melior::ir::OperationRef::from_raw(self.raw())).fmt(f)
+        self.as_melior().fmt(f)
     }
 }
 
