@@ -1,8 +1,10 @@
 //! A compiler for the Mountain Goat tensor dialect of MLIR.
 
+pub mod buffer;
 pub mod diagnostic;
 pub mod front;
 pub mod ir;
 pub mod job;
-pub mod source;
+pub mod lower;
 pub mod math;
+pub mod source;

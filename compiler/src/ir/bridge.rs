@@ -190,6 +190,22 @@ pub(super) fn strides(ty: Type) -> Option<(Vec<i64>, i64)> {
     (status.value != 0).then_some((strides, offset))
 }
 
+pub(super) fn complex_part(ty: Type<'_>) -> Option<Type<'_>> {
+    ty.is_complex().then(|| c!(Type::from_raw(mlirComplexTypeGetElementType(ty.to_raw()))))
+}
+
+pub(super) fn has_memory_space(ty: Type) -> bool {
+    let ranked = ty.is_mem_ref().then(|| c!(mlirMemRefTypeGetMemorySpace(ty.to_raw())));
+    let unranked = || ty.is_unranked_mem_ref().then(|| c!(mlirUnrankedMemrefGetMemorySpace(ty.to_raw())));
+    ranked.or_else(unranked).is_some_and(|space| !space.ptr.is_null())
+}
+
+/// The result in an `llvm.func`'s type, which may be `!llvm.void`.
+pub(super) fn llvm_result(function: Op<'_>) -> Option<Type<'_>> {
+    let ty = function.attribute("function_type").filter(|_| function.name() == "llvm.func")?;
+    Some(c!(Type::from_raw(mlirLLVMFunctionTypeGetReturnType(mlirTypeAttrGetValue(ty.to_raw())))))
+}
+
 pub(super) fn context_of_type<'c>(ty: Type<'c>) -> &'c Context {
     borrow_context(c!(mlirTypeGetContext(ty.to_raw())))
 }

@@ -24,12 +24,16 @@ impl<'c> Builder<'c> {
 
     /// Calls an external function, which it declares at the top of the module if that has not been done.
     pub fn call_external(&self, name: &str, arguments: &[Value<'c>], results: &[Type<'c>]) -> Vec<Value<'c>> {
-        let module = self.enclosing("builtin.module").expect("the builder is in a module").body();
-        if !std::iter::successors(module.first(), |op| op.next()).any(|op| op.symbol() == Some(name)) {
-            let inputs: Vec<_> = arguments.iter().map(|value| value.ty()).collect();
-            Self::at_start(module, self.location).function(name, &inputs, results);
-        }
+        self.declare(name, &Vec::from_iter(arguments.iter().map(|value| value.ty())), results);
         self.call(name, arguments, results)
+    }
+
+    /// The function with this name, which it declares at the top of the module if there is none.
+    pub fn declare(&self, name: &str, inputs: &[Type<'c>], results: &[Type<'c>]) -> Op<'c> {
+        let module = self.enclosing("builtin.module").expect("the builder is in a module").body();
+        let found =
+            std::iter::successors(module.first(), |op| op.next()).find(|op| op.symbol() == Some(name));
+        found.unwrap_or_else(|| Self::at_start(module, self.location).function(name, inputs, results))
     }
 
     pub fn ret(&self, values: &[Value<'c>]) {
@@ -83,10 +87,14 @@ impl<'c> Op<'c> {
 
     /// The argument and result types of a `func.func`.
     pub fn signature(self) -> (Vec<Type<'c>>, Vec<Type<'c>>) {
-        let ty = self.attribute("function_type").and_then(|ty| FunctionType::try_from(ty.as_type()?).ok());
-        let ty = ty.expect("the op is a func.func");
-        let inputs = (0..ty.input_count()).flat_map(|index| ty.input(index));
-        (inputs.collect(), (0..ty.result_count()).flat_map(|index| ty.result(index)).collect())
+        let parts = self.attribute("function_type").and_then(|ty| ty.as_type()?.function_parts());
+        parts.expect("the op is a func.func")
+    }
+
+    /// The type that an `llvm.func` returns, unless that is void.
+    pub fn llvm_result(self) -> Option<Type<'c>> {
+        super::bridge::llvm_result(self)
+            .filter(|&ty| ty != melior::dialect::llvm::r#type::void(self.context()))
     }
 
     /// Sets a `func.func`'s type from its entry block's arguments, and these results.

@@ -1,7 +1,7 @@
 //! Questions about types, and types made from others.
 
 use melior::ir::attribute::StridedLayoutAttribute;
-use melior::ir::r#type::{IntegerType, MemRefType, RankedTensorType};
+use melior::ir::r#type::{FunctionType, IntegerType, MemRefType, RankedTensorType};
 use melior::ir::{Type, TypeLike};
 
 use super::bridge;
@@ -35,6 +35,12 @@ pub trait TypeExt<'c>: Copy {
     fn strided_memref(self, sizes: &[i64]) -> Type<'c>;
     /// The same kind and shape of type, with signless integers of this width.
     fn with_integers(self, bits: u32) -> Type<'c>;
+    /// The type of each part of a complex number.
+    fn complex_part(self) -> Option<Type<'c>>;
+    /// Whether this is a memref outside the default memory space.
+    fn has_memory_space(self) -> bool;
+    /// The arguments and results of a function type.
+    fn function_parts(self) -> Option<(Vec<Type<'c>>, Vec<Type<'c>>)>;
 }
 
 impl<'c> TypeExt<'c> for Type<'c> {
@@ -101,6 +107,20 @@ impl<'c> TypeExt<'c> for Type<'c> {
         let layout =
             StridedLayoutAttribute::new(bridge::context_of_type(self), DYNAMIC, &vec![DYNAMIC; sizes.len()]);
         MemRefType::new(self, sizes, Some(layout.into()), None).into()
+    }
+
+    fn complex_part(self) -> Option<Type<'c>> {
+        bridge::complex_part(self)
+    }
+
+    fn has_memory_space(self) -> bool {
+        bridge::has_memory_space(self)
+    }
+
+    fn function_parts(self) -> Option<(Vec<Type<'c>>, Vec<Type<'c>>)> {
+        let ty = FunctionType::try_from(self).ok()?;
+        let inputs = (0..ty.input_count()).flat_map(|index| ty.input(index));
+        Some((inputs.collect(), (0..ty.result_count()).flat_map(|index| ty.result(index)).collect()))
     }
 
     fn with_integers(self, bits: u32) -> Type<'c> {

@@ -1,0 +1,3 @@
+//! From tensors to buffers.
+
+pub mod one_shot;

@@ -1,0 +1,28 @@
+//! Brings upstream's many ways to write a loop nest to one: `linalg.generic`.
+
+use super::stock;
+use crate::diagnostic::Result;
+use crate::ir::{Op, run_pipeline};
+use crate::job::Job;
+use melior::ir::TypeLike;
+
+pub fn run(module: Op, _: &Job) -> Result<()> {
+    let ops = module.descendants();
+    let is_elementwise = |op: &Op| {
+        matches!(op.dialect(), "arith" | "math" | "complex")
+            && op.operands().iter().any(|x| x.ty().is_tensor())
+    };
+    let is_named = |op: &Op| {
+        op.dialect() == "linalg"
+            && !stock::is_among(op.name(), &["linalg.generic", "linalg.yield", "linalg.index"])
+    };
+    let steps = [
+        (ops.iter().any(is_elementwise), "convert-elementwise-to-linalg"),
+        (ops.iter().any(is_named), "linalg-generalize-named-ops"),
+    ];
+    let passes: Vec<_> = steps.into_iter().filter(|step| step.0).map(|step| step.1).collect();
+    if passes.is_empty() {
+        return Ok(());
+    }
+    run_pipeline(module, &passes.join(","))
+}
