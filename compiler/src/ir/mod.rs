@@ -18,6 +18,6 @@ pub use bridge::{Block, Op, Region, Value, context, run_pipeline};
 pub(crate) use bridge::{collect_diagnostics, context_of};
 pub use builder::{Builder, NewOp};
 pub use melior::Context;
-pub use melior::ir::{Attribute, Location, Type};
+pub use melior::ir::{Attribute, Location, Module, Type};
 pub use types::{DYNAMIC, TypeExt};
 pub use walk::Mapping;

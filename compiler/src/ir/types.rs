@@ -4,7 +4,7 @@ use melior::ir::attribute::StridedLayoutAttribute;
 use melior::ir::r#type::{FunctionType, IntegerType, MemRefType, RankedTensorType};
 use melior::ir::{Type, TypeLike};
 
-use super::bridge;
+use super::{Context, bridge};
 
 /// A `?` among sizes, strides or offsets.
 pub const DYNAMIC: i64 = i64::MIN;
@@ -41,6 +41,10 @@ pub trait TypeExt<'c>: Copy {
     fn has_memory_space(self) -> bool;
     /// The arguments and results of a function type.
     fn function_parts(self) -> Option<(Vec<Type<'c>>, Vec<Type<'c>>)>;
+    /// Whether the element type is an unsigned integer.
+    fn is_unsigned(self) -> bool;
+    /// The context that owns it.
+    fn owner(self) -> &'c Context;
 }
 
 impl<'c> TypeExt<'c> for Type<'c> {
@@ -118,13 +122,21 @@ impl<'c> TypeExt<'c> for Type<'c> {
     }
 
     fn function_parts(self) -> Option<(Vec<Type<'c>>, Vec<Type<'c>>)> {
-        let ty = FunctionType::try_from(self).ok()?;
+        let ty = self.is_function().then(|| FunctionType::try_from(self).ok())??;
         let inputs = (0..ty.input_count()).flat_map(|index| ty.input(index));
         Some((inputs.collect(), (0..ty.result_count()).flat_map(|index| ty.result(index)).collect()))
     }
 
     fn with_integers(self, bits: u32) -> Type<'c> {
         self.with_element(IntegerType::new(bridge::context_of_type(self), bits).into())
+    }
+
+    fn is_unsigned(self) -> bool {
+        IntegerType::try_from(self.element()).is_ok_and(|integer| integer.is_unsigned())
+    }
+
+    fn owner(self) -> &'c Context {
+        bridge::context_of_type(self)
     }
 }
 

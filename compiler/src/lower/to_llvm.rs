@@ -4,6 +4,7 @@ use melior::ir::TypeLike;
 
 use super::stock::{self, Step};
 use super::{failure, frame, memory, symbols};
+use crate::conversion::{ConversionTarget, Mode, RewritePatternSet, TypeConverter, apply_conversion};
 use crate::diagnostic::Result;
 use crate::ir::{Builder, Op, TypeExt, run_pipeline};
 use crate::job::Job;
@@ -112,18 +113,7 @@ fn hoist_allocas(function: Op) {
 
 /// Reports each kind of op that is not in the `llvm` dialect.
 fn last_word(module: Op) -> Result<()> {
-    match module
-        .descendants()
-        .into_iter()
-        .filter(|op| op.dialect() != "llvm")
-        .min_by_key(|op| op.dialect() == "builtin")
-    {
-        Some(op) => Err(crate::diagnostic::Diagnostic::new(
-            crate::diagnostic::Kind::Lowering,
-            format!("`{}` cannot be lowered", op.name()),
-        )
-        .at(op.location())
-        .into()),
-        None => Ok(()),
-    }
+    let mut target = ConversionTarget::new();
+    target.add_legal_dialect("llvm");
+    apply_conversion(module, Mode::Full, &target, &TypeConverter::new(), &RewritePatternSet::new())
 }
