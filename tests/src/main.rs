@@ -1,6 +1,7 @@
 //! Every integration test, in one binary: a module for each area, and a test for each program file.
 
 mod file_tests;
+mod front;
 mod support;
 
 include!(concat!(env!("OUT_DIR"), "/file_tests.rs"));

@@ -33,20 +33,18 @@ pub fn to_generic(text: &str) -> Result<Rewritten, SyntaxError> {
     let mut tokens = Tokens::new(text);
     while let Some(name) = tokens.next() {
         let Some(op) = lookup(name.text.trim_matches('"')) else { continue };
-        let mut rest = tokens.clone();
         let parts = if name.text.starts_with('"') {
             // Other tools print attributes as properties, which an IRDL op cannot have. MLIR reports the rest.
-            let Some(parts) = Parts::read_generic(op, &mut rest) else { continue };
+            let Some(parts) = Parts::read_generic(op, &mut tokens) else { continue };
             parts
-        } else if matches!(rest.peek().text, "=" | "," | "}" | ">") {
+        } else if matches!(tokens.peek().text, "=" | "," | "}" | ">") {
             continue; // The name of an attribute.
         } else {
-            Parts::read_custom(op, &mut rest)?
+            Parts::read_custom(op, &mut tokens)?
         };
         out.copy(text, copied..name.start);
         parts.write_generic(text, name.start, &mut out);
-        copied = rest.offset();
-        tokens = rest;
+        copied = tokens.offset();
     }
     out.copy(text, copied..text.len());
     Ok(out)
@@ -58,13 +56,11 @@ pub fn to_custom(text: &str) -> String {
     let mut copied = 0;
     let mut tokens = Tokens::new(text);
     while let Some(name) = tokens.next() {
-        let mut rest = tokens.clone();
         let op = name.text.strip_prefix('"').and_then(|name| lookup(name.trim_end_matches('"')));
-        if let Some(custom) = op.and_then(|op| Parts::read_generic(op, &mut rest)?.custom(text)) {
+        if let Some(custom) = op.and_then(|op| Parts::read_generic(op, &mut tokens)?.custom(text)) {
             out.push_str(&text[copied..name.start]);
             out.push_str(&custom);
-            copied = rest.offset();
-            tokens = rest;
+            copied = tokens.offset();
         }
     }
     out + &text[copied..]
