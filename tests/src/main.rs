@@ -2,6 +2,8 @@
 
 mod file_tests;
 mod front;
+mod large_programs;
+mod manual;
 mod support;
 
 include!(concat!(env!("OUT_DIR"), "/file_tests.rs"));
