@@ -25,6 +25,7 @@ use std::ffi::{CStr, c_char, c_void};
 use std::hash::{BuildHasherDefault, DefaultHasher};
 use std::mem::MaybeUninit;
 
+use crate::symbols::Symbol;
 use crate::{Error, ErrorKind, Location, pool, threads};
 
 /// A public function, in the one calling convention: `(frame, arguments, results)`.
@@ -89,15 +90,11 @@ pub const fn descriptor_slots(rank: usize) -> usize {
 
 /// Pairs each function's name with its address.
 macro_rules! symbol_table {
-    ($($function:ident),* $(,)?) => { [$((stringify!($function), $function as *const () as usize)),*] };
+    ($($function:ident),* $(,)?) => { [$((stringify!($function), $function as *const ())),*] };
 }
 
-/// The name and address of everything that generated code may call, for the JIT.
-pub fn symbols() -> Vec<(&'static str, usize)> {
-    let core =
-        symbol_table![mgrt_alloc, mgrt_free, mgrt_leave, mgrt_release, mgrt_workers, mgrt_parallel, mgrt_isa];
-    core.to_vec()
-}
+pub(crate) const SYMBOLS: &[Symbol] =
+    &symbol_table![mgrt_alloc, mgrt_free, mgrt_leave, mgrt_release, mgrt_workers, mgrt_parallel, mgrt_isa];
 
 impl Frame {
     #[inline]

@@ -1,6 +1,7 @@
 //! The error that a call, or the reading of a value, returns.
 
 use std::fmt;
+use std::io::{self, Write};
 
 /// A fault in a call or its inputs.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -61,14 +62,27 @@ impl Error {
     pub fn exit_status(&self) -> u8 {
         if self.kind == ErrorKind::Usage { 2 } else { 1 }
     }
+
+    /// Writes the error to standard error, and gives the exit status.
+    pub(crate) fn report(&self) -> u8 {
+        let place = self.location.as_ref().map(|location| format!("\n  at {location}")).unwrap_or_default();
+        _ = writeln!(io::stderr(), "error: {}{place}", self.message);
+        self.exit_status()
+    }
 }
 
 impl fmt::Display for Error {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        if let Some(Location { file, line, column }) = &self.location {
-            write!(f, "{file}:{line}:{column}: ")?;
+        if let Some(location) = &self.location {
+            write!(f, "{location}: ")?;
         }
         f.write_str(&self.message)
+    }
+}
+
+impl fmt::Display for Location {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}:{}:{}", self.file, self.line, self.column)
     }
 }
 

@@ -67,6 +67,20 @@ impl Tensor {
         Self { block, data, dtype, shape: SmallVec::from_slice(view.shape()) }
     }
 
+    /// The same numbers as elements of type `dtype`, if that cast is safe.
+    pub(crate) fn cast(self, dtype: DType) -> Result<Self> {
+        if self.dtype.storage() == dtype.storage() { Ok(self) } else { self.view().to_tensor(dtype) }
+    }
+
+    /// A copy with the axes in reverse order.
+    pub(crate) fn transposed(&self) -> Result<Self> {
+        let shape: Vec<_> = self.shape.iter().rev().copied().collect();
+        let strides: Vec<_> = self.view().byte_strides().into_iter().rev().collect();
+        // SAFETY: these are the tensor's own elements, in another order.
+        unsafe { View::from_raw(self.dtype, self.as_ptr(), &shape, Strides::Bytes(&strides), false) }
+            .to_tensor(self.dtype)
+    }
+
     /// The element type.
     #[inline]
     pub fn dtype(&self) -> DType {
