@@ -151,11 +151,12 @@ def fits(single: bool) -> list[Fit]:
         Fit(
             "erf_far",
             "erf x = 1 - P(x - 1)^4, from 1 to where it rounds to 1: 4 in f32, 6 in f64.",
-            9 if single else 20,
+            9 if single else 21,
             0,
             3 if single else 5,
             lambda t: mp.erfc(t + 1) ** 0.25,
-            lambda t: 4 * mp.erfc(t + 1) ** 0.75,
+            # The far end counts for more, so that the result there is exactly 1.
+            lambda t: 4 * mp.erfc(t + 1) ** 0.75 * (1 + (t / 4.5) ** 16),
         ),
     ]
 
