@@ -1,11 +1,26 @@
 //! A compiler for the Mountain Goat tensor dialect of MLIR.
 
+mod api;
+pub mod backend;
 pub mod buffer;
+pub mod cli;
 pub mod conversion;
 pub mod diagnostic;
 pub mod front;
+mod interface;
 pub mod ir;
 pub mod job;
 pub mod lower;
 pub mod math;
+pub mod pipeline;
 pub mod source;
+
+pub use api::{
+    Arguments, CompileError, Error, Function, Imports, Input, Module, Options, Output, Outputs, Program,
+    Result, Results, Returned, Tensor, compile,
+};
+pub use backend::Target;
+pub use mgcc_runtime as runtime;
+pub use ndarray;
+pub use pipeline::Stage;
+pub use source::Source;

@@ -41,13 +41,8 @@ pub struct Invocation {
     bench: bool,
 }
 
-/// The process's command line, for a parser that has an [`Invocation`].
-pub fn arguments() -> Vec<OsString> {
-    std::env::args_os().map(protect_negative).collect()
-}
-
 /// Puts a space before `-inf`, `-.5` or `-1e-3`, which clap would take for flags.
-fn protect_negative(word: OsString) -> OsString {
+pub fn protect_negative(word: OsString) -> OsString {
     let is_negative =
         |text: &&str| text.starts_with('-') && text::parse(text, &Type::scalar(DType::ComplexF64)).is_ok();
     word.to_str().filter(is_negative).map(|text| format!(" {text}").into()).unwrap_or(word)

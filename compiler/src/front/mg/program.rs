@@ -122,6 +122,7 @@ impl<'c, 's> Program<'c, 's> {
         let mut locals = Scope::default();
         for (parameter, argument) in parameters.iter().zip(body.block().arguments()) {
             let (name, value) = (parameter.name, Term::Tensor(Tensor::received(&body, argument)));
+            body.block().set_argument_location(argument.index(), self.at(body, name.span()).location);
             if locals.insert(name.text, Some(Binding::Value(value))).is_some() {
                 self.report(invalid(format!("there is already a parameter `{}`", name.text)), name.span());
             }

@@ -1,0 +1,56 @@
+//! Writes a program to a file, of the kind that the file's name asks for.
+
+use std::io::Write;
+use std::path::{Path, PathBuf};
+
+use mgcc_runtime::file;
+
+use super::lowering::Part;
+use super::{Program, Result};
+use crate::backend::{self, Form, Kind, Target, system};
+use crate::pipeline::Stage;
+
+impl Program {
+    /// Compiles every function for `target`, as `mgcc -o` does. The file is written whole or not at all.
+    ///
+    /// | extension | file |
+    /// |---|---|
+    /// | `.o`, `.a`, `.so` | an object or a library, with a C header beside it |
+    /// | `.ll`, `.s` | LLVM IR, assembly |
+    /// | any other | an executable |
+    ///
+    /// An executable or a shared library is linked with the shared `libraries`.
+    pub fn export(&self, path: impl AsRef<Path>, target: &Target, libraries: &[PathBuf]) -> Result<()> {
+        let path = path.as_ref();
+        let (kind, form) = kind_of(path)?;
+        let bytes = self.lower(Part::Whole, Stage::LlvmDialect, target, |module, _| {
+            let exported = self.entries();
+            let code = backend::generate(module, target, &exported, form)?;
+            backend::link(code, module, kind, target, &exported, libraries)
+        })?;
+        write(path, matches!(kind, Kind::Executable | Kind::Shared), &bytes)
+    }
+}
+
+fn kind_of(path: &Path) -> Result<(Kind, Form)> {
+    let extension = path.extension().unwrap_or_default().to_string_lossy().to_lowercase();
+    Ok(match extension.as_str() {
+        "o" => (Kind::Object, Form::Object),
+        "a" => (Kind::Archive, Form::Object),
+        "so" => (Kind::Shared, Form::Object),
+        "ll" => (Kind::Object, Form::Llvm),
+        "s" => (Kind::Object, Form::Assembly),
+        "mlir" | "mg" | "h" | "c" | "cpp" | "npy" => {
+            let refusal = system(format!("`{}` is not a name for an executable", path.display()));
+            return Err(refusal
+                .note("the other outputs end in .o, .a, .so, .ll and .s; `--emit` writes MLIR")
+                .into());
+        }
+        _ => (Kind::Executable, Form::Object),
+    })
+}
+
+fn write(path: &Path, executable: bool, bytes: &[u8]) -> Result<()> {
+    let written = file::replace(path, if executable { 0o777 } else { 0o666 }, |file| file.write_all(bytes));
+    Ok(written.map_err(system)?)
+}

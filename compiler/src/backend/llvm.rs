@@ -1,0 +1,154 @@
+//! Translates the `llvm` dialect to LLVM IR, optimises it, and emits it.
+#![allow(unsafe_code)]
+
+use std::cell::RefCell;
+use std::ffi::{CStr, c_char, c_void};
+
+use inkwell::OptimizationLevel;
+use inkwell::context::Context;
+use inkwell::llvm_sys::core::*;
+use inkwell::llvm_sys::prelude::LLVMDiagnosticInfoRef;
+use inkwell::llvm_sys::{LLVMDiagnosticSeverity, LLVMTypeKind};
+use inkwell::memory_buffer::MemoryBuffer;
+use inkwell::module::{Linkage, Module};
+use inkwell::passes::PassBuilderOptions;
+use inkwell::targets::FileType;
+use inkwell::values::{AsValueRef, InstructionValue};
+use rustc_hash::FxHashSet;
+
+use super::{Target, system};
+use crate::diagnostic::{Diagnostic, Kind, Result};
+use crate::ir::{self, Op};
+
+/// How generated code is written down.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Form {
+    Llvm,
+    Assembly,
+    Object,
+}
+
+/// All that explicit vector code needs.
+const CHEAP_PASSES: &str =
+    "always-inline,globaldce,function(sroa,early-cse,instcombine<no-verify-fixpoint>,simplifycfg)";
+
+/// Generates position-independent code in which only the `exported` and the weak symbols are visible.
+pub fn generate(module: Op, target: &Target, exported: &[String], form: Form) -> Result<Vec<u8>> {
+    let (level, passes) = match module.has("mg.optimize") {
+        true => (OptimizationLevel::Aggressive, "default<O3>"),
+        false => (OptimizationLevel::Default, CHEAP_PASSES),
+    };
+    let machine = target.machine(level)?;
+    let layout = machine.get_target_data().get_data_layout();
+    module.set_attribute("llvm.data_layout", &*layout.as_str().to_string_lossy());
+    module.set_attribute("llvm.target_triple", &*target.triple());
+
+    let errors = RefCell::new(Vec::new());
+    let context = Context::create();
+    // SAFETY: `errors` outlives the context, and is of the type that `collect_error` expects.
+    unsafe { LLVMContextSetDiagnosticHandler(context.raw(), Some(collect_error), &raw const errors as _) };
+    let code = translate(module, &context)?;
+    hide_all_but(&code, exported);
+    add_bfloat_helpers(&code)?;
+    code.run_passes(passes, &machine, optimizer_options()).map_err(system)?;
+    let emit = |file| machine.write_to_memory_buffer(&code, file).map(|bytes| bytes.as_slice().to_vec());
+    let bytes = match form {
+        Form::Llvm => code.to_string().into_bytes(),
+        Form::Assembly => emit(FileType::Assembly).map_err(system)?,
+        Form::Object => emit(FileType::Object).map_err(system)?,
+    };
+    match errors.take() {
+        none if none.is_empty() => Ok(bytes),
+        errors => Err(crate::diagnostic::Error(errors)),
+    }
+}
+
+/// The LLVM IR of a module, as `mlir-translate` gives it.
+pub fn translate_to_text(module: Op) -> Result<String> {
+    Ok(translate(module, &Context::create())?.to_string())
+}
+
+/// The version of the LLVM that is linked in.
+pub fn llvm_version() -> String {
+    let (major, minor, patch) = inkwell::support::get_llvm_version();
+    format!("{major}.{minor}.{patch}")
+}
+
+/// Makes the faults that LLVM cannot return from end the process with status 1, and not with a signal.
+pub(crate) fn exit_on_fatal_errors() {
+    extern "C" fn exit(reason: *const c_char) {
+        // SAFETY: LLVM passes a C string.
+        eprintln!("error: LLVM cannot compile this: {}", unsafe { CStr::from_ptr(reason) }.to_string_lossy());
+        std::process::exit(1);
+    }
+    // SAFETY: the handler does not return.
+    unsafe { inkwell::support::error_handling::install_fatal_error_handler(exit) };
+}
+
+fn translate<'l>(module: Op, context: &'l Context) -> Result<Module<'l>> {
+    let code = ir::collect_diagnostics(module.context(), Kind::Lowering, || {
+        // SAFETY: both handles are alive, and the module that comes back is ours alone.
+        unsafe {
+            let code = mlir_sys::mlirTranslateModuleToLLVMIR(module.raw(), context.raw().cast());
+            (!code.is_null()).then(|| Module::new(code.cast()))
+        }
+    })?;
+    let invalid =
+        |why: String| Diagnostic::new(Kind::Lowering, "the LLVM IR is invalid").note(why.trim_end());
+    code.verify().map_err(|why| invalid(why.to_string()))?;
+    Ok(code)
+}
+
+fn hide_all_but(code: &Module, exported: &[String]) {
+    let exported: FxHashSet<_> = exported.iter().map(String::as_bytes).collect();
+    for global in code.get_functions().map(|function| function.as_global_value()).chain(code.get_globals()) {
+        let visible = !global.is_declaration() && global.get_linkage() == Linkage::External;
+        if visible && !exported.contains(global.get_name().to_bytes()) {
+            global.set_linkage(Linkage::Internal);
+        }
+    }
+}
+
+fn add_bfloat_helpers(code: &Module) -> Result<()> {
+    let blocks = code.get_functions().flat_map(|function| function.get_basic_blocks());
+    if blocks.flat_map(|block| block.get_instructions()).any(gives_bfloat) {
+        let text = MemoryBuffer::create_from_memory_range_copy(include_bytes!("bfloat.ll"), "bfloat.ll");
+        let helpers = code.get_context().create_module_from_ir(text).map_err(system)?;
+        helpers.set_data_layout(&code.get_data_layout());
+        code.link_in_module(helpers).map_err(system)?;
+    }
+    Ok(())
+}
+
+fn gives_bfloat(instruction: InstructionValue) -> bool {
+    // SAFETY: the instruction is alive, and only a vector is asked for its element type.
+    unsafe {
+        let ty = LLVMTypeOf(instruction.as_value_ref());
+        let is_vector = LLVMGetTypeKind(ty) == LLVMTypeKind::LLVMVectorTypeKind;
+        LLVMGetTypeKind(if is_vector { LLVMGetElementType(ty) } else { ty })
+            == LLVMTypeKind::LLVMBFloatTypeKind
+    }
+}
+
+/// What `clang -O3` turns on.
+fn optimizer_options() -> PassBuilderOptions {
+    let options = PassBuilderOptions::create();
+    options.set_loop_vectorization(true);
+    options.set_loop_slp_vectorization(true);
+    options.set_loop_interleaving(true);
+    options.set_loop_unrolling(true);
+    options
+}
+
+/// Keeps an error, such as one in inline assembly, that LLVM's own handler would end the process for.
+extern "C" fn collect_error(reported: LLVMDiagnosticInfoRef, errors: *mut c_void) {
+    // SAFETY: LLVM passes a live diagnostic and the pointer that `generate` gave it; the text is ours to free.
+    unsafe {
+        if LLVMGetDiagInfoSeverity(reported) == LLVMDiagnosticSeverity::LLVMDSError {
+            let text = LLVMGetDiagInfoDescription(reported);
+            let error = Diagnostic::new(Kind::Lowering, CStr::from_ptr(text).to_string_lossy().trim_end());
+            (*errors.cast::<RefCell<Vec<Diagnostic>>>()).borrow_mut().push(error);
+            LLVMDisposeMessage(text);
+        }
+    }
+}

@@ -1,0 +1,10 @@
+//! What a program shows to its callers: the signatures of its functions, and whether it has to be trusted.
+
+mod calls;
+mod signatures;
+mod trust;
+mod writes;
+
+pub use calls::reachable;
+pub use signatures::{public_functions, signatures};
+pub use trust::{first_trusted, has_state};
