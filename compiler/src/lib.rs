@@ -24,3 +24,4 @@ pub use mgcc_runtime as runtime;
 pub use ndarray;
 pub use pipeline::Stage;
 pub use source::Source;
+pub mod tensor;

@@ -9,12 +9,14 @@ use clap::ValueEnum;
 use crate::diagnostic::{Diagnostic, Kind, Result};
 use crate::ir::Op;
 use crate::job::Job;
-use crate::{buffer, lower, math};
+use crate::{buffer, lower, math, tensor};
 
 /// Every pass, in the order in which it runs.
 #[rustfmt::skip]
 pub const PASSES: &[Pass] = &[
+    Pass::new(Stage::Linalg, "convert-mg-to-linalg", tensor::mg_to_linalg::run),
     Pass::new(Stage::Linalg, "mg-normalize", lower::normalize::run),
+    Pass::new(Stage::Linalg, "mg-inline", tensor::inline::run),
     Pass::new(Stage::Vector, "mg-one-shot-bufferize", buffer::one_shot::run),
     Pass::new(Stage::LlvmDialect, "mg-insert-checks", lower::checks::run),
     Pass::new(Stage::LlvmDialect, "mg-lower-to-loops", lower::loops::run),

@@ -52,6 +52,8 @@ pub trait AttributeExt<'c>: Copy {
     fn elements(self) -> Option<Vec<Attribute<'c>>>;
     fn as_type(self) -> Option<Type<'c>>;
     fn affine_map(self) -> Option<AffineMap<'c>>;
+    /// A dense literal's bytes, as elements of another type of that width.
+    fn with_element(self, element: Type<'c>) -> Option<Attribute<'c>>;
 }
 
 impl<'c> AttributeExt<'c> for Attribute<'c> {
@@ -89,5 +91,9 @@ impl<'c> AttributeExt<'c> for Attribute<'c> {
 
     fn affine_map(self) -> Option<AffineMap<'c>> {
         bridge::affine_map(self)
+    }
+
+    fn with_element(self, element: Type<'c>) -> Option<Attribute<'c>> {
+        bridge::with_element(self, element)
     }
 }

@@ -190,6 +190,25 @@ pub(super) fn strides(ty: Type) -> Option<(Vec<i64>, i64)> {
     (status.value != 0).then_some((strides, offset))
 }
 
+pub(super) fn unranked_memref(element: Type<'_>) -> Type<'_> {
+    c!(Type::from_raw(mlirUnrankedMemRefTypeGet(element.to_raw(), mlirAttributeGetNull())))
+}
+
+/// The same bytes as elements of another type of that width, if the attribute is dense and they fill bytes.
+pub(super) fn with_element<'c>(attribute: Attribute<'c>, element: Type<'c>) -> Option<Attribute<'c>> {
+    use super::TypeExt;
+    let (raw, ty) = (attribute.to_raw(), attribute.r#type());
+    (attribute.is_dense_elements() && ty.bits() == element.bits() && ty.bits().is_multiple_of(8)).then(|| {
+        let count = if c!(mlirDenseElementsAttrIsSplat(raw)) { 1 } else { ty.sizes().iter().product() };
+        let (ty, bytes) = (ty.with_element(element).to_raw(), count as usize * ty.bits() as usize / 8);
+        c!(Attribute::from_raw(mlirDenseElementsAttrRawBufferGet(
+            ty,
+            bytes,
+            mlirDenseElementsAttrGetRawData(raw)
+        )))
+    })
+}
+
 pub(super) fn complex_part(ty: Type<'_>) -> Option<Type<'_>> {
     ty.is_complex().then(|| c!(Type::from_raw(mlirComplexTypeGetElementType(ty.to_raw()))))
 }

@@ -9,6 +9,7 @@ mod bridge;
 mod builder;
 mod control;
 mod functions;
+mod tensors;
 mod types;
 mod walk;
 
@@ -19,5 +20,6 @@ pub(crate) use bridge::{collect_diagnostics, context_of};
 pub use builder::{Builder, NewOp};
 pub use melior::Context;
 pub use melior::ir::{Attribute, Location, Module, Type};
+pub use tensors::{Access, Size};
 pub use types::{DYNAMIC, TypeExt};
 pub use walk::Mapping;

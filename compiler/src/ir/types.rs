@@ -33,6 +33,8 @@ pub trait TypeExt<'c>: Copy {
     fn memref(self, sizes: &[i64]) -> Type<'c>;
     /// A memref of this element type with any strides and offset.
     fn strided_memref(self, sizes: &[i64]) -> Type<'c>;
+    /// A memref of this element type with any rank.
+    fn unranked_memref(self) -> Type<'c>;
     /// The same kind and shape of type, with signless integers of this width.
     fn with_integers(self, bits: u32) -> Type<'c>;
     /// The type of each part of a complex number.
@@ -111,6 +113,10 @@ impl<'c> TypeExt<'c> for Type<'c> {
         let layout =
             StridedLayoutAttribute::new(bridge::context_of_type(self), DYNAMIC, &vec![DYNAMIC; sizes.len()]);
         MemRefType::new(self, sizes, Some(layout.into()), None).into()
+    }
+
+    fn unranked_memref(self) -> Type<'c> {
+        bridge::unranked_memref(self)
     }
 
     fn complex_part(self) -> Option<Type<'c>> {

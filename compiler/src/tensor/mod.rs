@@ -1,0 +1,4 @@
+//! Passes on tensors: from `mg` ops to `linalg`, and from there to fewer and larger ops.
+
+pub mod inline;
+pub mod mg_to_linalg;
