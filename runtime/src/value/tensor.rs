@@ -99,6 +99,17 @@ impl Tensor {
         self.data.as_ptr()
     }
 
+    /// Gives up the buffer: a block that starts with the elements, for [`pool::release`] or C's `free`.
+    #[inline]
+    pub fn into_block(mut self) -> *mut u8 {
+        let block = std::mem::replace(&mut self.block, std::ptr::null_mut());
+        if block != self.as_ptr() && !block.is_null() {
+            // SAFETY: the elements are inside the block.
+            unsafe { block.copy_from(self.as_ptr(), self.bytes().len()) };
+        }
+        block
+    }
+
     /// A read-only view.
     #[inline]
     pub fn view(&self) -> View<'_> {

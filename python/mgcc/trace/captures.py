@@ -1,0 +1,246 @@
+"""Keeps a trace from going stale: finds what a function takes from around it.
+
+The function that is traced is a twin, in whose globals, closure and defaults every array is a
+tracer. So even `2 * weights` is part of the program, and is computed from the array at each call.
+Each binding that was followed becomes a guard, which the extension checks before each call.
+"""
+
+import copy
+import dis
+import functools
+import inspect
+import os
+import sys
+from collections.abc import Callable, Iterable
+from types import CellType, CodeType, FunctionType, MethodType, ModuleType, SimpleNamespace
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from .._arguments import is_plain_array
+from .._native import MAX_RANK, Dispatcher, guard_holds
+from .errors import untraceable
+from .graph import Graph
+from .numpy_twin import NUMPY, Random
+from .tracer import Tracer, as_tracer
+
+_MAX_GUARDS = 10_000
+_MAX_DEPTH = 100
+
+_ATOMS = (type(None), bool, int, float, complex, str, bytes, np.generic, np.dtype, np.ufunc, Tracer)
+_GLOBAL_OPS = ("LOAD_GLOBAL", "LOAD_NAME")
+_ATTRIBUTE_OPS = ("LOAD_ATTR", "LOAD_METHOD")
+
+_ABSENT = NotImplemented
+"""What a name that is not bound has, in a guard."""
+
+
+class Guard(NamedTuple):
+    """`container` has `value` at `key`. `kind` is `item`, `attribute`, `cell` or `length`."""
+
+    kind: str
+    container: Any
+    key: Any
+    value: Any
+
+
+class Captures:
+    def __init__(self, graph: Graph, function: Any) -> None:
+        self._graph = graph
+        self._home = _package(getattr(function, "__module__", None))
+        self._guards: list[Guard] = []
+        self._twins: dict[int, tuple[Any, Any]] = {}
+        self._depth = 0
+        self._attributes = {"__call__"}
+        """The attribute names in all the code met so far. No other attribute can matter."""
+        self._objects: list[tuple[Any, Any, set[str]]] = []
+        self._namespaces: dict[int, tuple[Any, Any]] = {}
+        """Each dictionary of variables and each cell, with its twin."""
+
+    def call(self, function: Any, leaves: Iterable[Any], arrange: Callable[..., Any]) -> Any:
+        """Calls the twin of `function`, and carries what it assigned over to the original.
+
+        `arrange` makes `args` and `kwargs` of the leaves.
+        """
+        function, (args, options) = self._visit(function), arrange(map(self._visit, leaves))
+        # A method's code names more attributes, perhaps of an object that was met before it.
+        while pending := [entry for entry in self._objects if self._attributes - entry[2]]:
+            for original, twin, done in pending:
+                names = sorted(self._attributes - done)
+                done.update(names)
+                self._follow_attributes(original, twin, names)
+        before = [(*pair, _variables(pair[1])) for pair in self._namespaces.values()]
+        result = function(*args, **options)
+        for original, twin, old in before:
+            for name, value in _variables(twin).items():
+                if value is not old.get(name, _ABSENT):
+                    self._assign(original, name, value)
+        return result
+
+    def guards(self) -> list[Guard]:
+        """Those that the function did not break itself, as one that counts its calls does."""
+        return [guard for guard in self._guards if guard_holds(guard)]
+
+    def _assign(self, namespace: Any, name: str, value: Any) -> None:
+        if isinstance(value, Tracer):
+            raise untraceable(f"a function that keeps an array in {name}", "return the array")
+        if isinstance(namespace, CellType):
+            namespace.cell_contents = value
+        else:
+            namespace[name] = value
+
+    def _visit(self, value: Any) -> Any:
+        if isinstance(value, _ATOMS):
+            return value
+        if id(value) not in self._twins:
+            self._depth += 1
+            if self._depth > _MAX_DEPTH:
+                raise untraceable(f"captured objects nested more than {_MAX_DEPTH} deep")
+            self._remember(value, self._twin(value))
+            self._depth -= 1
+        return self._twins[id(value)][1]
+
+    def _remember(self, value: Any, twin: Any) -> Any:
+        self._twins[id(value)] = value, twin
+        return twin
+
+    def _follow(self, kind: str, container: Any, key: Any, value: Any) -> Any:
+        self._guards.append(Guard(kind, container, key, value))
+        if len(self._guards) > _MAX_GUARDS:
+            raise untraceable(f"more than {_MAX_GUARDS} captured values", "put them in an array")
+        return self._visit(value)
+
+    def _twin(self, value: Any) -> Any:
+        if is_plain_array(value):
+            return as_tracer(self._graph, value) if value.ndim <= MAX_RANK else value
+        if _is_random(value):
+            return Random()
+        if isinstance(value, Dispatcher):
+            return self._visit(vars(value)["__wrapped__"])
+        if isinstance(value, FunctionType):
+            library = self._is_library(value.__globals__.get("__name__"))
+            return value if library else self._function(value)
+        if isinstance(value, MethodType):
+            return MethodType(self._visit(value.__func__), self._visit(value.__self__))
+        if isinstance(value, functools.partial):
+            function, args, keywords = map(self._visit, (value.func, value.args, value.keywords))
+            return functools.partial(function, *args, **keywords)
+        if isinstance(value, tuple):
+            items = [self._visit(item) for item in value]
+            unchanged = all(new is old for new, old in zip(items, value))
+            return value if unchanged else getattr(value, "_make", tuple)(items)
+        if isinstance(value, list | dict):
+            return self._container(value)
+        return NUMPY if value is np else self._object(value)
+
+    def _container(self, container: Any) -> Any:
+        twin = self._remember(container, copy.copy(container))
+        self._follow("length", container, None, len(container))
+        entries = list(container.items() if isinstance(container, dict) else enumerate(container))
+        for key, item in entries:
+            twin[key] = self._follow("item", container, key, item)
+        return container if all(twin[key] is item for key, item in entries) else twin
+
+    def _namespace(self, original: Any, twin: Any) -> Any:
+        return self._namespaces.setdefault(id(original), (original, twin))[1]
+
+    def _function(self, function: FunctionType) -> FunctionType:
+        scope, closure = function.__globals__, function.__closure__ or ()
+        twin_scope = self._namespace(scope, dict(scope))
+        cells = tuple(self._namespace(cell, CellType()) for cell in closure)
+        twin = FunctionType(function.__code__, twin_scope, closure=cells)
+        self._remember(function, twin)
+        global_names, attributes = _names(function.__code__)
+        self._attributes |= attributes
+        for name in global_names:
+            value = self._follow("item", scope, name, scope.get(name, _ABSENT))
+            if value is not _ABSENT:
+                twin_scope[name] = value
+        for cell, twin_cell in zip(closure, cells):
+            for value in _variables(cell).values():
+                twin_cell.cell_contents = self._follow("cell", cell, None, value)
+        twin.__defaults__ = self._visit(function.__defaults__)
+        twin.__kwdefaults__ = self._visit(function.__kwdefaults__)
+        twin.__dict__ = function.__dict__
+        return twin
+
+    def _object(self, value: Any) -> Any:
+        """A module, class or instance of the user's own. Any other is taken as fixed."""
+        owner = value if isinstance(value, type) else type(value)
+        home = value.__name__ if isinstance(value, ModuleType) else owner.__module__
+        if self._is_library(home) and not isinstance(value, SimpleNamespace):
+            return value
+        twin = value
+        if isinstance(value, ModuleType):
+            twin = ModuleType(home)
+            vars(twin).update(vars(value))
+        elif not hasattr(owner, "__del__"):  # A twin would release what the original still holds.
+            twin = copy.copy(value)
+        if twin is not value and hasattr(value, "__dict__"):
+            self._namespaces[id(vars(twin))] = vars(value), vars(twin)
+        self._objects.append((value, twin, set()))
+        return twin
+
+    def _follow_attributes(self, original: Any, twin: Any, names: Iterable[str]) -> None:
+        owner = original if isinstance(original, type) else type(original)
+        stored = {} if original is owner else getattr(original, "__dict__", {})
+        for name in names:
+            member = next((vars(c)[name] for c in owner.__mro__[:-1] if name in vars(c)), _ABSENT)
+            code = getattr(member, "fget", None) or getattr(member, "__func__", member)
+            if name in stored:
+                value = self._follow("item", stored, name, stored[name])
+            elif isinstance(code, FunctionType | Dispatcher):
+                value = MethodType(self._visit(code), twin)
+                if code is not member or not hasattr(twin, "__dict__"):
+                    continue
+            elif member is _ABSENT or hasattr(member, "__get__") and "__slots__" not in vars(owner):
+                continue
+            else:
+                value = self._follow("attribute", original, name, getattr(original, name, _ABSENT))
+            if twin is not original and value is not _ABSENT:
+                object.__setattr__(twin, name, value)
+
+    def _is_library(self, module: str | None) -> bool:
+        """Whether a module is someone else's, whose bindings are taken never to change."""
+        package = _package(module)
+        if package == self._home or package not in sys.modules:
+            return package == "numpy"
+        file = getattr(sys.modules[package], "__file__", None) or ""
+        installed = file.startswith(os.path.dirname(os.__file__)) or "-packages" + os.sep in file
+        return installed or package == "mgcc" or package in sys.builtin_module_names
+
+
+def _is_random(value: Any) -> bool:
+    source = getattr(value, "__self__", value) if inspect.isroutine(value) else value
+    is_named = isinstance(source, ModuleType) or inspect.isroutine(source)
+    module = getattr(source, "__module__", None) if is_named else type(source).__module__
+    name = source.__name__ if isinstance(source, ModuleType) else module or ""
+    return name == "random" or name.startswith("numpy.random")
+
+
+def _package(module: str | None) -> str:
+    return (module or "").partition(".")[0]
+
+
+def _variables(namespace: Any) -> dict[str, Any]:
+    if not isinstance(namespace, CellType):
+        return dict(namespace)
+    try:
+        return {"a closure variable": namespace.cell_contents}
+    except ValueError:
+        return {}
+
+
+def _names(code: CodeType) -> tuple[list[str], set[str]]:
+    """The globals and the attributes that this code, and the code nested in it, reads."""
+    global_names: dict[str, None] = {}
+    attributes, pending = set(), [code]
+    while pending:
+        code = pending.pop()
+        pending += [constant for constant in code.co_consts if isinstance(constant, CodeType)]
+        for instruction in dis.get_instructions(code):
+            if instruction.opname in _GLOBAL_OPS:
+                global_names[instruction.argval] = None
+            elif instruction.opname in _ATTRIBUTE_OPS:
+                attributes.add(instruction.argval)
+    return list(global_names), attributes

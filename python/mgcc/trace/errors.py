@@ -1,0 +1,35 @@
+"""Finds the user's line, for the location of an op and for what cannot be traced."""
+
+import functools
+import os
+import sys
+from types import CodeType
+
+import numpy as np
+
+_OURS = (os.path.dirname(os.path.dirname(__file__)) + os.sep, np.__path__[0] + os.sep)
+
+
+class TraceError(TypeError):
+    """A function under `mgcc.jit` did something that cannot be compiled."""
+
+    __module__ = "mgcc"
+
+
+def untraceable(what: str, advice: str = "") -> TraceError:
+    file, line, _ = user_location()
+    return TraceError(f"{file}:{line}: mgcc.jit cannot trace {what}{advice and '; '}{advice}")
+
+
+def user_location() -> tuple[str, int, int]:
+    """The file, line and column of the innermost caller outside mgcc and NumPy."""
+    frame = sys._getframe(1)
+    while frame.f_back and frame.f_code.co_filename.startswith(_OURS):
+        frame = frame.f_back
+    column = _columns(frame.f_code)[frame.f_lasti // 2]
+    return frame.f_code.co_filename, frame.f_lineno or 0, column
+
+
+@functools.lru_cache(maxsize=64)
+def _columns(code: CodeType) -> list[int]:
+    return [(column or 0) + 1 for _, _, column, _ in code.co_positions()]
