@@ -10,7 +10,7 @@ use crate::diagnostic::Result;
 use crate::ir::{AttributeExt, Builder, Op, Type, Value, run_pipeline};
 use crate::job::Job;
 use crate::lower::descriptor::is_memref;
-use crate::lower::{entry, failure, stock};
+use crate::lower::{checks, entry, failure, stock};
 
 const BUFFERIZE: &str = "one-shot-bufferize{bufferize-function-boundaries allow-return-allocs-from-loops \
                          function-boundary-type-conversion=identity-layout-map},canonicalize,cse,canonicalize";
@@ -18,12 +18,14 @@ const DEALLOCATE: &str = "ownership-based-buffer-deallocation,canonicalize,buffe
                           bufferization-lower-deallocations,convert-bufferization-to-memref,cse,canonicalize,\
                           func.func(optimize-allocation-liveness)";
 
-pub fn run(module: Op, _: &Job) -> Result<()> {
+pub fn run(module: Op, job: &Job) -> Result<()> {
     let (with_tensors, others): (Vec<_>, Vec<_>) =
         module.body().ops().into_iter().partition(|&op| has_tensors(op));
     if with_tensors.is_empty() {
         return Ok(());
     }
+    // Canonicalization takes it for granted that sizes agree.
+    with_tensors.iter().flat_map(|function| function.descendants()).for_each(|op| checks::sizes(op, job));
     // The passes work on whole modules, so the other functions wait outside, as declarations.
     let outside = Module::new(module.location());
     let b = Builder::at_end(Op::module(&outside).body(), module.location());

@@ -209,6 +209,10 @@ pub(super) fn with_element<'c>(attribute: Attribute<'c>, element: Type<'c>) -> O
     })
 }
 
+pub(super) fn indexing_maps(op: Op<'_>) -> Option<Attribute<'_>> {
+    c!(Attribute::from_option_raw(mlirLinalgGetIndexingMapsAttribute(op.raw())))
+}
+
 pub(super) fn complex_part(ty: Type<'_>) -> Option<Type<'_>> {
     ty.is_complex().then(|| c!(Type::from_raw(mlirComplexTypeGetElementType(ty.to_raw()))))
 }

@@ -9,6 +9,7 @@ mod bridge;
 mod builder;
 mod control;
 mod functions;
+mod shaped;
 mod tensors;
 mod types;
 mod walk;

@@ -74,9 +74,7 @@ impl<'c> Builder<'c> {
         let source = source.unwrap_or(tensor);
         Size::Dynamic(match (source.ty().sizes()[axis], source.definition().and_then(given_sizes)) {
             (DYNAMIC, Some(sizes)) => sizes[axis].value(self),
-            (DYNAMIC, None) => {
-                self.op("tensor.dim").operands([source, self.index(axis as i64)]).value(self.index_type())
-            }
+            (DYNAMIC, None) => self.dim_at(source, self.index(axis as i64)),
             (size, _) => self.index(size),
         })
     }

@@ -35,6 +35,8 @@ pub trait TypeExt<'c>: Copy {
     fn strided_memref(self, sizes: &[i64]) -> Type<'c>;
     /// A memref of this element type with any rank.
     fn unranked_memref(self) -> Type<'c>;
+    /// A row-major memref with this memref's element type and memory space.
+    fn with_default_layout(self, sizes: &[i64]) -> Type<'c>;
     /// The same kind and shape of type, with signless integers of this width.
     fn with_integers(self, bits: u32) -> Type<'c>;
     /// The type of each part of a complex number.
@@ -117,6 +119,11 @@ impl<'c> TypeExt<'c> for Type<'c> {
 
     fn unranked_memref(self) -> Type<'c> {
         bridge::unranked_memref(self)
+    }
+
+    fn with_default_layout(self, sizes: &[i64]) -> Type<'c> {
+        let space = MemRefType::try_from(self).ok().and_then(|memref| memref.memory_space());
+        MemRefType::new(self.element(), sizes, None, space).into()
     }
 
     fn complex_part(self) -> Option<Type<'c>> {

@@ -1,17 +1,20 @@
 //! Lowers what no kernel took, `linalg` and the like, to loops of scalar ops for LLVM to optimise.
 
-use super::failure;
 use super::stock::{self, Step};
+use super::{failure, repairs};
 use crate::diagnostic::Result;
 use crate::ir::{Op, TypeExt};
 use crate::job::Job;
 
 /// The steps that bring out the loads, stores and divisions inside other ops.
-pub(super) const EXPOSE: &[Step] = &[
+const EXPOSE: &[Step] = &[
     (&["memref.realloc"], "expand-realloc"),
     (&["bufferization.*"], "convert-bufferization-to-memref"),
     (&["affine.delinearize_index", "affine.linearize_index"], "affine-expand-index-ops"),
     (&["affine.*"], "lower-affine"),
+    (&["vector.mask"], "func.func(lower-vector-mask)"),
+    // Unless it unrolls, this pass puts `alloca`s in loops.
+    (&["vector.transfer_*"], "convert-vector-to-scf{full-unroll=true},lower-affine"),
 ];
 
 const TO_LOOPS: &[Step] = &[
@@ -22,8 +25,8 @@ const TO_LOOPS: &[Step] = &[
 const LOOPS: &[&str] = &["scf.for", "scf.forall", "scf.parallel", "scf.while", "linalg.*"];
 
 pub fn run(module: Op, job: &Job) -> Result<()> {
-    failure::pin_assertions(module);
-    stock::run(module, EXPOSE)?;
+    expose(module)?;
+    repairs::run(module);
     for function in module.body().ops().into_iter().filter(|op| !op.has("mg.kernel")) {
         remark_on_loops(function, job);
         if needs_optimizer(function) {
@@ -38,6 +41,11 @@ pub fn run(module: Op, job: &Job) -> Result<()> {
         crate::ir::run_pipeline(module, "math-extend-to-supported-types")?;
     }
     Ok(())
+}
+
+pub(super) fn expose(module: Op) -> Result<()> {
+    failure::pin_assertions(module);
+    stock::run(module, EXPOSE)
 }
 
 fn is_loop(op: Op) -> bool {

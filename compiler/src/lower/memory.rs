@@ -6,7 +6,7 @@ use super::copy::copy;
 use super::descriptor::{Descriptor, address, cast, field, is_set, is_unranked, llvm_type, pack};
 use super::descriptor::{row_major_words, stored_bytes};
 use super::failure::{Fault, require, word};
-use crate::ir::{AttributeExt, Builder, Compare, DYNAMIC, Op, Type, TypeExt, Value};
+use crate::ir::{AttributeExt, Builder, Compare, Op, Type, TypeExt, Value};
 
 /// The runtime's functions, called without their frame until `frame` adds it.
 pub const ALLOCATE: &str = "mgrt_alloc";
@@ -64,25 +64,19 @@ pub fn free<'c>(b: &Builder<'c>, buffer: Value<'c>) {
     b.call_external(FREE, &[buffer], &[]);
 }
 
-/// The product of two unsigned words, or all ones if it does not fit.
+/// The product of two unsigned words or indices, or all ones if it does not fit.
 pub fn saturating_product<'c>(b: &Builder<'c>, x: Value<'c>, y: Value<'c>) -> Value<'c> {
+    let ty = x.ty();
     match (x.as_integer(), y.as_integer()) {
-        (Some(x), Some(y)) => b.i64((x as u64).saturating_mul(y as u64) as i64),
-        (Some(1), _) => y,
-        (_, Some(1)) => x,
+        (Some(x), Some(y)) => b.integer(ty, (x as u64).saturating_mul(y as u64) as i64),
+        (Some(1), _) | (_, Some(0)) => y,
+        (_, Some(1)) | (Some(0), _) => x,
         _ => {
-            let halves = b.op("arith.mului_extended").operands([x, y]).results([x.ty(); 2]).build();
-            b.select(b.compare(Compare::Eq, halves.result(1), 0), halves.result(0), -1)
+            let words = [x, y].map(|factor| word(b, factor));
+            let halves = b.op("arith.mului_extended").operands(words).results([words[0].ty(); 2]).build();
+            b.index_cast(b.select(b.compare(Compare::Eq, halves.result(1), 0), halves.result(0), -1), ty)
         }
     }
-}
-
-/// The sizes of an allocation, as `i64`s.
-pub fn allocated_sizes<'c>(b: &Builder<'c>, op: Op<'c>) -> Vec<Value<'c>> {
-    let mut dynamic = op.operands().into_iter();
-    let size =
-        |size| if size == DYNAMIC { dynamic.next().map(|size| word(b, size)) } else { Some(b.i64(size)) };
-    op.result(0).ty().sizes().into_iter().filter_map(size).collect()
 }
 
 /// Nothing for a layout or an element that has no plain size: the conversion's last word reports it.
@@ -90,7 +84,8 @@ fn lower_alloc<'c>(b: &Builder<'c>, op: Op<'c>) -> Option<Value<'c>> {
     let ty = op.result(0).ty();
     let plain = ty.element().memref(&ty.sizes());
     let element_bytes = stored_bytes(ty.element()).filter(|_| without_space(ty) == plain)?;
-    let sizes = allocated_sizes(b, op);
+    let sizes: Vec<_> =
+        b.fill_in(&ty.sizes(), &op.operands()).into_iter().map(|size| word(b, size)).collect();
     let bytes = sizes.iter().fold(b.i64(element_bytes), |bytes, &size| saturating_product(b, bytes, size));
 
     let alignment = alignment(op);

@@ -9,6 +9,7 @@ pub(crate) mod frame;
 pub mod loops;
 mod memory;
 pub mod normalize;
+mod repairs;
 pub(crate) mod stock;
 mod symbols;
 pub mod to_llvm;

@@ -11,10 +11,7 @@ use crate::job::Job;
 
 /// What must become simpler ops first.
 const EXPANSIONS: &[Step] = &[
-    (&["vector.mask"], "func.func(lower-vector-mask)"),
     (&["vector.multi_reduction"], "func.func(lower-vector-multi-reduction)"),
-    // Unless it unrolls, this pass puts `alloca`s in loops.
-    (&["vector.transfer_*"], "convert-vector-to-scf{full-unroll=true}"),
     (&["vector.print"], "convert-vector-to-scf"),
     (&["memref.reshape"], "memref-expand"),
     (&["memref.subview", "memref.expand_shape", "memref.collapse_shape"], "expand-strided-metadata"),

@@ -1,0 +1,112 @@
+//! Run-time checks on upstream ops, so that a program with no raw pointers cannot crash its host.
+//!
+//! A check that the types and constants decide leaves no code.
+
+mod accesses;
+mod arithmetic;
+mod linalg;
+mod nest;
+mod promises;
+mod shapes;
+mod slices;
+
+use super::{failure, loops};
+use crate::diagnostic::Result;
+use crate::ir::{Builder, Compare, Op, Value};
+use crate::job::Job;
+
+/// Marks an op whose sizes have been checked, or a function that needs no checks.
+pub const CHECKED: &str = "mg.checked";
+
+pub fn run(module: Op, job: &Job) -> Result<()> {
+    // Before the loads, stores and divisions inside other ops come out, with copies of the same shapes.
+    functions(module).into_iter().flat_map(Op::descendants).for_each(|op| sizes(op, job));
+    loops::expose(module)?;
+    for function in functions(module) {
+        let ops = function.descendants();
+        let quiet = nest::Quiet::among(&ops);
+        if job.checked {
+            ops.iter().for_each(|&op| promises::drop(op));
+        }
+        ops.iter().for_each(|&op| arithmetic::check(op));
+        if job.checked {
+            nest::check(ops.into_iter().flat_map(accesses::indices), &quiet);
+        }
+        function.set_attribute(CHECKED, ());
+    }
+    failure::pin_assertions(module);
+    Ok(())
+}
+
+/// Checks what one op, on tensors or memrefs, requires of sizes, and marks it so that this is done once.
+pub fn sizes(op: Op, job: &Job) {
+    let is_shaped = matches!(op.dialect(), "linalg" | "tensor" | "memref" | "bufferization");
+    if !is_shaped || op.has(CHECKED) {
+        return;
+    }
+    let b = &Builder::before(op);
+    if linalg::check(b, op) || shapes::check(b, op) || (job.checked && slices::check(b, op)) {
+        op.set_attribute(CHECKED, ());
+    }
+}
+
+fn functions(module: Op<'_>) -> Vec<Op<'_>> {
+    let is_open = |op: &Op| op.has("function_type") && !op.has("mg.kernel") && !op.has(CHECKED);
+    module.body().ops().into_iter().filter(is_open).collect()
+}
+
+/// Fails the call unless `x` compares so with `y`, or `excused` holds. `how` is `Eq` or `Below`.
+fn check_unless<'c>(
+    b: &Builder<'c>,
+    excused: Value<'c>,
+    how: Compare,
+    [x, y]: [Value<'c>; 2],
+    message: &str,
+) {
+    if b.compare(how, x, y).as_integer() == Some(1) {
+        return;
+    }
+    let [zero, passing] = [0, i64::from(how == Compare::Below)].map(|number| b.integer(x.ty(), number));
+    b.check(how, b.select(excused, zero, x), b.select(excused, passing, y), message);
+}
+
+fn out_of_bounds(op: Op, axis: usize) -> String {
+    format!("`{}` is out of bounds: index {{0}} on axis {axis}, which has size {{1}}", op.name())
+}
+
+/// More elements than any memory holds, yet so few that hundreds of such distances add up in a word.
+const FAR: i64 = 1 << 53;
+
+/// The lowest and highest values of an index.
+#[derive(Clone, Copy)]
+struct Span<'c> {
+    low: Value<'c>,
+    high: Value<'c>,
+}
+
+impl<'c> Span<'c> {
+    fn at(index: Value<'c>) -> Self {
+        Self { low: index, high: index }
+    }
+
+    /// Widens it by `count` steps, which is unsigned. It never wraps round: it stops at [`FAR`] steps.
+    fn sweep(self, b: &Builder<'c>, step: Value<'c>, count: Value<'c>) -> Self {
+        let (up, down) = (b.max(step, 0), b.neg(b.min(step, 0)));
+        let [up, down] = [up, down].map(|step| distance(b, step, count));
+        Self { low: b.sub(self.low, down), high: b.add(self.high, up) }
+    }
+
+    /// Fails the call unless it lies in `0..size`, or `excused` holds.
+    fn check(self, b: &Builder<'c>, size: Value<'c>, excused: Value<'c>, message: &str) {
+        check_unless(b, excused, Compare::Below, [self.low, size], message);
+        if self.high != self.low {
+            check_unless(b, excused, Compare::Below, [self.high, size], message);
+        }
+    }
+}
+
+/// The product of two unsigned indices, or [`FAR`] if that is less.
+fn distance<'c>(b: &Builder<'c>, x: Value<'c>, y: Value<'c>) -> Value<'c> {
+    let product = super::memory::saturating_product(b, x, y);
+    b.select(b.compare(Compare::Below, product, FAR), product, FAR)
+}
