@@ -1,4 +1,4 @@
-//! Builds the runtime as a static library for each architecture, for `mgcc` to embed.
+//! Builds the runtime as a static library for each architecture, for `mgcc` to embed, and lists MLIR's passes.
 //!
 //! Stable Cargo has no artifact dependencies, so this runs Cargo on `runtime/` with its own target folder.
 
@@ -20,6 +20,26 @@ fn main() {
         let path = archive(architecture).unwrap_or_else(|| missing.clone());
         println!("cargo::rustc-env=MGCC_RUNTIME_{architecture}={}", path.display());
     }
+    fs::write(out_dir().join("passes.rs"), format!("&{:?}", mlir_passes())).expect("OUT_DIR is writable");
+}
+
+/// The name and summary of each pass, from the headers that TableGen made for MLIR.
+fn mlir_passes() -> Vec<(String, String)> {
+    let include =
+        Command::new("llvm-config").arg("--includedir").output().expect("llvm-config is on PATH").stdout;
+    let pattern =
+        format!("{}/mlir/**/*Passes.h.inc", glob::Pattern::escape(String::from_utf8_lossy(&include).trim()));
+    let mut passes = Vec::new();
+    for header in glob::glob(&pattern).expect("the pattern is valid").flatten() {
+        let text = fs::read_to_string(header).expect("MLIR's headers are readable");
+        passes.extend(text.split("getArgument() const override { return \"").skip(1).filter_map(|pass| {
+            let (name, rest) = pass.split_once('"')?;
+            let summary = rest.split_once("R\"PD(")?.1.split_once(")PD\"")?.0;
+            Some((name.to_owned(), Vec::from_iter(summary.split_whitespace()).join(" ")))
+        }));
+    }
+    passes.sort();
+    passes
 }
 
 fn archive(architecture: &str) -> Option<PathBuf> {

@@ -12,6 +12,7 @@ pub mod ir;
 pub mod job;
 pub mod lower;
 pub mod math;
+pub mod opt;
 pub mod pipeline;
 pub mod source;
 

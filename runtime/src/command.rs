@@ -5,6 +5,8 @@ mod executable;
 mod expect;
 mod usage;
 
+pub use usage::quote;
+
 use std::ffi::{OsStr, OsString};
 use std::os::unix::ffi::OsStrExt;
 use std::path::{Path, PathBuf};

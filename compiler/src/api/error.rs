@@ -29,7 +29,7 @@ pub struct CompileError {
 }
 
 impl Error {
-    pub(super) fn in_source(faults: diagnostic::Error, source: &Arc<Source>) -> Self {
+    pub(crate) fn in_source(faults: diagnostic::Error, source: &Arc<Source>) -> Self {
         CompileError { faults, text: Some(Arc::clone(source)) }.into()
     }
 

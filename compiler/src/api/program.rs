@@ -11,12 +11,12 @@ use super::stack::on_large_stack;
 use super::{Error, Result};
 use crate::backend::{self, Form, Target};
 use crate::diagnostic::{self, Diagnostic};
-use crate::ir::{self, Op};
+use crate::ir::Op;
 use crate::job::{Job, Remark};
 use crate::lower::entry;
 use crate::pipeline::Stage;
 use crate::source::Source;
-use crate::{front, interface};
+use crate::{front, interface, opt};
 
 /// A checked program. [`load`](Self::load) runs it here, and [`export`](Self::export) writes it to a file.
 ///
@@ -37,7 +37,7 @@ pub struct Program(pub(super) Arc<Checked>);
 /// How a program is compiled.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Options {
-    /// MLIR passes to run first, as in `canonicalize,cse`. The pipeline lowers what they leave.
+    /// Passes to run first, MLIR's or ours, as in `canonicalize,cse`. The pipeline lowers what they leave.
     pub passes: String,
     /// Drops the checks on the indices of loads and stores.
     pub unchecked: bool,
@@ -132,8 +132,7 @@ impl Checked {
             signatures = interface::signatures(module, source);
             if !options.passes.trim().is_empty() {
                 entry::remember(module);
-                ir::run_pipeline(module, &options.passes)?;
-                module.verify()?;
+                opt::run_first(module, &options.passes)?;
             }
             Ok(read)
         })?;

@@ -3,6 +3,7 @@
 mod explain;
 mod flags;
 mod jit;
+mod opt;
 
 use std::ffi::OsString;
 use std::io::{self, IsTerminal, Write};
@@ -31,6 +32,9 @@ pub fn main(arguments: impl IntoIterator<Item = OsString>) -> u8 {
 }
 
 fn dispatch(arguments: Vec<OsString>) -> u8 {
+    if arguments.get(1).is_some_and(|first| first == "opt") {
+        return opt::main(&arguments[2..]);
+    }
     let (flags, target) = match parse(arguments) {
         Ok(parsed) => parsed,
         Err(usage) => {
@@ -84,22 +88,30 @@ fn complete(flags: &Flags) -> Result<()> {
 }
 
 fn read(file: &Path, flags: &Flags) -> Result<Program> {
-    if let Some(output) = flags.output.as_deref().filter(|output| is_same_file(file, output)) {
-        return Err(system(format!(
-            "the output `{}` is the input, and would overwrite it",
-            output.display()
-        ))
-        .into());
-    }
+    flags.output.iter().try_for_each(|output| refuse_overwrite(file, output))?;
     let options = Options { passes: flags.passes.clone().unwrap_or_default(), unchecked: flags.unchecked };
     Program::new(Source::read(file)?, &options)
 }
 
-fn is_same_file(input: &Path, output: &Path) -> bool {
+fn refuse_overwrite(input: &Path, output: &Path) -> Result<()> {
     let input = if input == Path::new("-") { Path::new("/dev/stdin") } else { input };
     let identity =
         |path| fs::metadata(path).ok().filter(fs::Metadata::is_file).map(|file| (file.dev(), file.ino()));
-    identity(input).is_some_and(|input| Some(input) == identity(output))
+    if identity(input).is_some_and(|input| Some(input) == identity(output)) {
+        let message = format!("the output `{}` is the input, and would overwrite it", output.display());
+        return Err(system(message).into());
+    }
+    Ok(())
+}
+
+/// Writes to a file, or for `-` to standard output.
+fn write_text(text: &str, path: &Path) -> Result<()> {
+    let write = |out: &mut dyn Write| writeln!(out, "{}", text.trim_end());
+    Ok(if path == Path::new("-") {
+        output::write(write)
+    } else {
+        file::replace(path, 0o666, |file| write(file))
+    }?)
 }
 
 fn run(program: &Program, flags: &Flags, target: &Target) -> Result<u8> {
@@ -109,11 +121,7 @@ fn run(program: &Program, flags: &Flags, target: &Target) -> Result<u8> {
     }
     let path = flags.output.as_deref().filter(|path| *path != Path::new("-"));
     match (flags.emit, path) {
-        (Some(stage), _) => {
-            let text = program.emit(stage, target)?;
-            let write = |out: &mut dyn Write| writeln!(out, "{}", text.trim_end());
-            path.map_or_else(|| output::write(write), |path| file::replace(path, 0o666, |file| write(file)))?;
-        }
+        (Some(stage), _) => write_text(&program.emit(stage, target)?, path.unwrap_or(Path::new("-")))?,
         (None, Some(path)) => program.export(path, target, &flags.shared_libs)?,
         (None, None) if flags.jit => return jit::run(program, flags),
         (None, None) if flags.output.is_some() => {

@@ -272,6 +272,12 @@ impl<'c> Op<'c> {
         Self::wrap(c!(mlirOperationClone(self.raw())))
     }
 
+    /// A deep copy of a `builtin.module`.
+    pub fn copy_module(self) -> Module<'c> {
+        assert_eq!(self.name(), "builtin.module");
+        c!(Module::from_raw(mlirModuleFromOperation(self.duplicate().raw())))
+    }
+
     pub fn context(self) -> &'c Context {
         context_of(self.location())
     }

@@ -84,7 +84,7 @@ fn ones(ty: &Type, signature: &Signature) -> String {
 }
 
 /// A word as a POSIX shell must be given it.
-fn quote(word: &str) -> Cow<'_, str> {
+pub fn quote(word: &str) -> Cow<'_, str> {
     let is_plain = |letter: char| letter.is_ascii_alphanumeric() || "_-./,+:".contains(letter);
     match !word.is_empty() && word.chars().all(is_plain) {
         true => word.into(),

@@ -61,7 +61,9 @@ fn add<'a>(
     patterns.add(name, move |op, operands, rewriter| {
         let declared = rewriter.type_converter().convert_type(op.result(0).ty());
         let site = Site { b: rewriter.builder(), op, operands, declared };
-        rewriter.replace_op(op, &[site.fit(lowering(&site))]);
+        let result = site.fit(lowering(&site));
+        site.vouch_for(result);
+        rewriter.replace_op(op, &[result]);
         Ok(())
     });
 }

@@ -1,8 +1,10 @@
 //! The op being lowered, and the run-time checks on its sizes.
 
 use itertools::Itertools;
+use melior::ir::TypeLike;
 
 use crate::ir::{Access, Attribute, AttributeExt, Builder, Compare, DYNAMIC, Op, Size, Type, TypeExt, Value};
+use crate::lower::checks::CHECKED;
 
 /// A verified `mg` op with one result.
 pub struct Site<'a, 'c> {
@@ -59,6 +61,15 @@ impl<'c> Site<'_, 'c> {
         let length =
             |axis| self.length(inputs, axis, &format!("sizes {{0}} and {{1}} differ, on axis {axis}"));
         (0..count).map(length).collect()
+    }
+
+    /// Spares the ops that make `value` from the operands a second check on their sizes.
+    pub fn vouch_for(&self, value: Value<'c>) {
+        let is_new = value.ty().is_tensor() && !self.operands.contains(&value);
+        if let Some(op) = value.definition().filter(|op| is_new && op.dialect() != "arith") {
+            op.set_attribute(CHECKED, ());
+            op.operands().into_iter().for_each(|operand| self.vouch_for(operand));
+        }
     }
 
     /// The result with its declared type, which may show more sizes than the operands do, or fewer.
