@@ -6,6 +6,7 @@ pub mod buffer;
 pub mod cli;
 pub mod conversion;
 pub mod diagnostic;
+mod export;
 pub mod front;
 mod interface;
 pub mod ir;

@@ -8,6 +8,7 @@ use mgcc_runtime::file;
 use super::lowering::Part;
 use super::{Program, Result};
 use crate::backend::{self, Form, Kind, Target, system};
+use crate::export::{self, Product};
 use crate::pipeline::Stage;
 
 impl Program {
@@ -23,13 +24,32 @@ impl Program {
     pub fn export(&self, path: impl AsRef<Path>, target: &Target, libraries: &[PathBuf]) -> Result<()> {
         let path = path.as_ref();
         let (kind, form) = kind_of(path)?;
+        let product = match kind {
+            Kind::Executable => Product::Executable,
+            Kind::Archive | Kind::Shared => Product::Library,
+            Kind::Object => Product::Object,
+        };
+        let header =
+            (kind != Kind::Executable && form == Form::Object).then(|| header_path(path)).transpose()?;
         let bytes = self.lower(Part::Whole, Stage::LlvmDialect, target, |module, _| {
-            let exported = self.entries();
+            let exported = export::add(module, self.signatures(), product)?;
             let code = backend::generate(module, target, &exported, form)?;
             backend::link(code, module, kind, target, &exported, libraries)
         })?;
-        write(path, matches!(kind, Kind::Executable | Kind::Shared), &bytes)
+        write(path, matches!(kind, Kind::Executable | Kind::Shared), &bytes)?;
+        header.map_or(Ok(()), |header| write(&header, false, export::header(self.signatures()).as_bytes()))
     }
+}
+
+/// Where the header of a library goes, unless someone else's file is there.
+fn header_path(library: &Path) -> Result<PathBuf> {
+    let path = library.with_extension("h");
+    if path.exists() && !std::fs::read(&path).is_ok_and(|text| export::is_generated_header(&text)) {
+        let refusal =
+            system(format!("`{}` was not written by mgcc, and would be overwritten", path.display()));
+        return Err(refusal.note("move it, or give the output another name").into());
+    }
+    Ok(path)
 }
 
 fn kind_of(path: &Path) -> Result<(Kind, Form)> {

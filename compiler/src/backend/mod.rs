@@ -12,7 +12,7 @@ pub use link::{Kind, link};
 pub(crate) use llvm::exit_on_fatal_errors;
 pub use llvm::{Form, generate, llvm_version, translate_to_text};
 pub(crate) use load::Code;
-pub(crate) use symbols::{Externals, Resolver};
+pub(crate) use symbols::{Externals, Resolver, is_system_symbol};
 pub use target::Target;
 
 use crate::diagnostic::{self, Diagnostic};

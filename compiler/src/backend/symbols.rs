@@ -29,6 +29,12 @@ static SYSTEM_LIBRARIES: LazyLock<Vec<Library>> = LazyLock::new(|| {
     ["libm.so.6", "libgcc_s.so.1"].into_iter().flat_map(|name| unsafe { Library::new(name) }).collect()
 });
 
+/// Whether this machine's C library, math library or compiler helpers define `name`.
+pub(crate) fn is_system_symbol(name: &str) -> bool {
+    // SAFETY: the symbol is not used.
+    SYSTEM_LIBRARIES.iter().any(|library| unsafe { library.get::<*const c_void>(name.as_bytes()) }.is_ok())
+}
+
 impl Resolver {
     /// # Safety
     ///

@@ -233,7 +233,7 @@ impl<'c> Sites<'c> {
             let name = format!("mg.site.{}", self.sites.len());
             let (word, pointer) = (b.int_type(64), b.pointer_type());
             let ty = llvm::r#struct(b.context(), &[pointer, pointer, word, word, word], false);
-            let b = &b.inside(self.global(&name, ty), 0, &[]);
+            let b = &b.inside(global(self.module, &name, ty), 0, &[]);
             let (file, line, column) = key.1.as_ref().map_or(("", 0, 0), |at| (&at.file, at.line, at.column));
             let kind = check.attribute(KIND).and_then(|kind| kind.integer()).unwrap_or_default();
             let texts = [key.0, file].map(|text| self.string(b, text));
@@ -249,21 +249,21 @@ impl<'c> Sites<'c> {
     fn string(&mut self, b: &Builder<'c>, text: &str) -> Value<'c> {
         if !self.strings.contains_key(text) {
             let name = format!("mg.text.{}", self.strings.len());
-            let global = self.global(&name, llvm::array(b.int_type(8), text.len() as u32 + 1));
+            let global = global(self.module, &name, llvm::array(b.int_type(8), text.len() as u32 + 1));
             global.set_attribute("value", format!("{text}\0").as_str());
             self.strings.insert(text.to_owned(), name);
         }
         address_of(b, &self.strings[text])
     }
-
-    fn global(&self, name: &str, ty: Type<'c>) -> Op<'c> {
-        let b = Builder::at_end(self.module.body(), self.module.location());
-        let global =
-            b.op("llvm.mlir.global").attr("sym_name", name).attr("global_type", ty).attr("constant", ());
-        global.attr("linkage", b.parse_attribute("#llvm.linkage<private>")).regions(1).build()
-    }
 }
 
-fn address_of<'c>(b: &Builder<'c>, global: &str) -> Value<'c> {
+/// A private constant at the end of the module, still without its value.
+pub fn global<'c>(module: Op<'c>, name: &str, ty: Type<'c>) -> Op<'c> {
+    let b = Builder::at_end(module.body(), module.location());
+    let global = b.op("llvm.mlir.global").attr("sym_name", name).attr("global_type", ty).attr("constant", ());
+    global.attr("linkage", b.parse_attribute("#llvm.linkage<private>")).regions(1).build()
+}
+
+pub fn address_of<'c>(b: &Builder<'c>, global: &str) -> Value<'c> {
     b.op("llvm.mlir.addressof").attr("global_name", b.symbol(global)).value(b.pointer_type())
 }
