@@ -1,5 +1,6 @@
 //! Every integration test, in one binary: a module for each area, and a test for each program file.
 
+mod differential;
 mod file_tests;
 mod front;
 mod large_programs;

@@ -2,6 +2,7 @@
 
 pub mod checks;
 mod copy;
+mod decompose;
 pub(crate) mod descriptor;
 pub mod entry;
 pub(crate) mod failure;

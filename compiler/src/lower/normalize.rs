@@ -1,12 +1,13 @@
 //! Brings upstream's many ways to write a loop nest to one: `linalg.generic`.
 
-use super::stock;
+use super::{decompose, stock};
 use crate::diagnostic::Result;
 use crate::ir::{Op, run_pipeline};
 use crate::job::Job;
 use melior::ir::TypeLike;
 
 pub fn run(module: Op, _: &Job) -> Result<()> {
+    module.descendants().into_iter().for_each(decompose::run);
     let ops = module.descendants();
     let is_elementwise = |op: &Op| {
         matches!(op.dialect(), "arith" | "math" | "complex")
