@@ -5,6 +5,8 @@ mod file_tests;
 mod front;
 mod large_programs;
 mod manual;
+mod oracle;
+mod properties;
 mod support;
 
 include!(concat!(env!("OUT_DIR"), "/file_tests.rs"));

@@ -28,7 +28,7 @@ print reshape(x, 3, 2)
 # OUT:  [-5, 6]]
 print reshape(x, -1)
 # OUT: [1, 2, 3, 4, -5, 6]
-print reshape(x, (?, 6))
+print reshape(x, ?, 6)
 # OUT: [[1, 2, 3, 4, -5, 6]]
 print reshape(permute(reshape(x, 1, 2, 3), 2, 0, 1), 6)
 # OUT: [1, 4, 2, -5, 3, 6]
