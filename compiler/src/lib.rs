@@ -11,6 +11,7 @@ pub mod front;
 mod interface;
 pub mod ir;
 pub mod job;
+pub mod kernel;
 pub mod lower;
 pub mod math;
 pub mod opt;

@@ -13,7 +13,7 @@ use crate::limits::MAX_THREADS;
 use team::Team;
 
 /// The least work that pays for a thread's start and finish, which cost a few cache misses each.
-const MIN_SHARE_NANOSECONDS: usize = 1500;
+pub const MIN_SHARE_NANOSECONDS: usize = 1500;
 
 /// Null until a kernel wants threads. A team is never freed, since any thread may be looking at it.
 static TEAM: AtomicPtr<Team> = AtomicPtr::new(std::ptr::null_mut());

@@ -59,6 +59,16 @@ impl<'c> Access<'c> {
     pub fn identity(value: Value<'c>) -> Self {
         Self { value, axes: (0..value.ty().sizes().len()).map(Some).collect() }
     }
+
+    /// The axis that a loop runs over.
+    pub fn axis_of(&self, position: usize) -> Option<usize> {
+        self.axes.iter().position(|&axis| axis == Some(position))
+    }
+
+    /// The loop that runs over the last axis that any loop runs over.
+    pub fn last_loop(&self) -> Option<usize> {
+        self.axes.iter().flatten().next_back().copied()
+    }
 }
 
 impl<'c> Builder<'c> {

@@ -1,5 +1,6 @@
 //! Finding one's way among ops.
 
+use melior::ir::TypeLike;
 use rustc_hash::FxHashMap;
 
 use super::{AttributeExt, Block, Op, Type, Value};
@@ -74,6 +75,12 @@ impl<'c> Value<'c> {
     /// The op that defines this value, if it has that name.
     pub fn defined_by(self, name: &str) -> Option<Op<'c>> {
         self.definition().filter(|op| op.name() == name)
+    }
+
+    /// The op that defines this value, if that is a scalar constant or a null pointer.
+    pub fn as_constant(self) -> Option<Op<'c>> {
+        let is_constant = |op: &Op| matches!(op.name(), "arith.constant" | "llvm.mlir.zero");
+        self.definition().filter(|op| is_constant(op) && !self.ty().is_shaped())
     }
 
     /// The value of a scalar integer or index `arith.constant`; `true` is 1.

@@ -1,0 +1,15 @@
+//! What a kernel computes, and in which order its loops nest. Nothing here emits a loop.
+
+mod array;
+mod combiner;
+mod cost;
+mod nest;
+mod schedule;
+mod stage;
+
+pub use array::Array;
+pub use combiner::Combiner;
+pub use cost::{SIMPLE, op_cost};
+pub use nest::{GROUP, Nest, PRODUCT};
+pub use schedule::Kind;
+pub use stage::{Cursor, Loop, Role, Stage, Window};

@@ -1,0 +1,136 @@
+//! A stage's scalar body, on vectors.
+
+use melior::ir::TypeLike;
+
+use super::Lanes;
+use crate::ir::{AttributeExt, Builder, Compare, Mapping, Op, TypeExt, Value};
+use crate::job::Isa;
+use crate::kernel::describe::{Cursor, Role, Stage};
+
+/// One run of a stage's inner loop, along which each array repeats or is contiguous.
+pub struct Row<'a, 'c> {
+    stage: &'a Stage<'c>,
+    isa: Isa,
+    /// The values that do not change along it, computed once.
+    scalars: Mapping<'c>,
+    varying: Vec<Op<'c>>,
+    /// For each cursor, whether this row's stores bypass the cache.
+    streams: Vec<Value<'c>>,
+}
+
+impl<'a, 'c> Row<'a, 'c> {
+    /// Emits what does not change along the row.
+    pub fn new(b: &Builder<'c>, stage: &'a Stage<'c>, isa: Isa) -> Self {
+        let (varying, changing) = stage.varying();
+        let read = |cursor: &Cursor<'c>| match cursor.role {
+            Role::Index => (cursor.value, b.index_cast(cursor.pointer, cursor.element)),
+            _ => (cursor.value, b.load_element(cursor.element, cursor.pointer)),
+        };
+        let uniform = stage.cursors.iter().filter(|cursor| cursor.is_source() && cursor.is_uniform());
+        let mut scalars: Mapping = uniform.map(read).collect();
+        for &op in stage.ops.iter().filter(|op| !changing.contains(&op.result(0))) {
+            b.copy(op, &mut scalars);
+        }
+        let streams = |cursor: &Cursor<'c>| match cursor.role {
+            Role::Write { streams }
+                if streams.as_integer() != Some(0) && cursor.element.bytes() == stage.widest() =>
+            {
+                b.and(streams, b.is_aligned(cursor.pointer, isa.vector_bytes()))
+            }
+            _ => b.bool(false),
+        };
+        Self { stage, isa, scalars, varying, streams: stage.cursors.iter().map(streams).collect() }
+    }
+
+    /// Stores the results of a stage that has no loops.
+    pub fn store_scalars(&self, b: &Builder<'c>) {
+        for cursor in self.stage.cursors.iter().filter(|cursor| !cursor.is_source()) {
+            b.store_element(self.scalar(cursor.value), cursor.pointer);
+        }
+    }
+
+    /// Loads, computes and stores the elements from `at` on. Returns what each reduction is to combine.
+    pub fn step(&self, b: &Builder<'c>, lanes: Lanes<'c>, at: Value<'c>) -> Vec<Value<'c>> {
+        let load = |cursor: &Cursor<'c>| match cursor.role {
+            Role::Index => {
+                let first = b.splat(b.index_cast(cursor.ahead(b, at), cursor.element), lanes.count);
+                (cursor.value, b.add(first, b.op("vector.step").value(first.ty())))
+            }
+            _ => (cursor.value, lanes.load(b, cursor.element, cursor.ahead(b, at))),
+        };
+        let cursors = &self.stage.cursors;
+        let mut vectors: Mapping =
+            cursors.iter().filter(|cursor| cursor.is_source() && !cursor.is_uniform()).map(load).collect();
+        let vector = |vectors: &mut Mapping<'c>, value| {
+            *vectors.entry(value).or_insert_with(|| b.splat(self.scalar(value), lanes.count))
+        };
+        for &op in &self.varying {
+            let (b, old) = (&b.at(op.location()), op.operands());
+            let operands: Vec<_> = old.iter().map(|&operand| vector(&mut vectors, operand)).collect();
+            let constant = |side: usize| Some((side, constant(self.scalar(old[side]))?));
+            let result = match op.name() {
+                name @ ("arith.maximumf" | "arith.minimumf") => match constant(0).or_else(|| constant(1)) {
+                    Some((side, bound)) if self.isa != Isa::Neon && !bound.is_nan() => {
+                        clamp(b, name == "arith.maximumf", operands[1 - side], bound)
+                    }
+                    _ => apply(b, self.isa, name, operands[0], operands[1]),
+                },
+                name => b
+                    .op(name)
+                    .operands(operands)
+                    .attrs(op.attributes())
+                    .value(op.result(0).ty().vector_of(lanes.count)),
+            };
+            vectors.insert(op.result(0), result);
+        }
+        for (cursor, &streams) in cursors.iter().zip(&self.streams) {
+            if let Role::Write { .. } = cursor.role {
+                let result = vector(&mut vectors, cursor.value);
+                lanes.stream(b, result, cursor.ahead(b, at), streams, self.isa.vector_bytes());
+            }
+        }
+        self.stage.reductions().map(|(cursor, _)| vector(&mut vectors, cursor.value)).collect()
+    }
+
+    /// What stands for a value that does not change: one from outside the body stands for itself.
+    fn scalar(&self, value: Value<'c>) -> Value<'c> {
+        self.scalars.get(&value).copied().unwrap_or(value)
+    }
+}
+
+/// An op of two operands, in the form that is fastest on this instruction set.
+pub fn apply<'c>(b: &Builder<'c>, isa: Isa, name: &str, x: Value<'c>, y: Value<'c>) -> Value<'c> {
+    let how = match name {
+        _ if isa == Isa::Neon || !x.ty().is_vector() => return b.binary(name, x, y),
+        "arith.maximumf" => Compare::Gt,
+        "arith.minimumf" => Compare::Lt,
+        _ => return b.binary(name, x, y),
+    };
+    // x86's instruction gives its second operand for a NaN or two zeros, so the two orders differ just then.
+    // The OR of their bits keeps a NaN, and has the sign of the lesser. LLVM's own code takes twice as long.
+    let bits = b.int_type(x.ty().bits());
+    let [first, second] =
+        [(x, y), (y, x)].map(|(x, y)| b.bitcast(b.select(b.compare(how, x, y), x, y), bits));
+    let mut result = b.or(first, second);
+    if how == Compare::Gt {
+        result = b.xor(result, b.and(b.xor(first, second), i64::MIN >> (64 - bits.bits())));
+    }
+    b.bitcast(result, x.ty().element())
+}
+
+/// The greater or lesser of `x` and a number, with a NaN kept and -0 below +0.
+fn clamp<'c>(b: &Builder<'c>, from_below: bool, x: Value<'c>, bound: f64) -> Value<'c> {
+    let wins_ties = bound == 0.0 && bound.is_sign_positive() == from_below;
+    let how = match (from_below, wins_ties) {
+        (true, true) => Compare::Ge,
+        (true, false) => Compare::Gt,
+        (false, true) => Compare::Le,
+        (false, false) => Compare::Lt,
+    };
+    let bound = b.float(x.ty(), bound);
+    b.select(b.compare(how, bound, x), bound, x)
+}
+
+fn constant(value: Value) -> Option<f64> {
+    value.defined_by("arith.constant")?.attribute("value")?.float()
+}

@@ -1,0 +1,164 @@
+//! Vectors along a run of contiguous elements, with a masked tail.
+
+use crate::ir::{Builder, Compare, Type, TypeExt, Value};
+use crate::job::Isa;
+use crate::kernel::describe::Stage;
+
+/// The widths of the two loops that sweep a run.
+#[derive(Clone, Copy)]
+pub struct Pace {
+    /// The elements in a step of the masked loop: one register.
+    pub lanes: i64,
+    /// The registers in a step of the main loop. With none, the masked loop does everything.
+    pub unroll: i64,
+}
+
+/// The elements of one step.
+#[derive(Clone, Copy)]
+pub struct Lanes<'c> {
+    pub count: i64,
+    /// Which lanes are inside the run, unless all are; and whether all are.
+    mask: Option<(Value<'c>, Value<'c>)>,
+}
+
+/// Up to this cost a body is unrolled, since the loop's own instructions would show.
+const LIGHT: i64 = 12;
+/// From this cost on, AVX-512's masks cost nothing beside a body, and a second copy would cost compile time.
+const HEAVY: i64 = 24;
+
+impl Pace {
+    pub fn of(stage: &Stage, isa: Isa) -> Self {
+        let unroll = match (stage.cost(), isa) {
+            (..=LIGHT, Isa::Avx512) => 2,
+            (..=LIGHT, _) => 4,
+            (HEAVY.., Isa::Avx512) => 0,
+            _ => 1,
+        };
+        Self { lanes: stage.lanes(isa), unroll }
+    }
+
+    /// Folds `step` over a run of `length` elements. It gets the position of its first lane.
+    pub fn sweep<'c>(
+        self,
+        b: &Builder<'c>,
+        length: Value<'c>,
+        initial: &[Value<'c>],
+        step: impl Fn(&Builder<'c>, Lanes<'c>, Value<'c>, &[Value<'c>]) -> Vec<Value<'c>>,
+    ) -> Vec<Value<'c>> {
+        let wide = self.lanes * self.unroll;
+        let whole = b.and(length, -wide);
+        let state = b.fold((0, whole, wide), initial, |b, at, state| step(b, Lanes::all(wide), at, state));
+        b.fold((whole, length, self.lanes), &state, |b, at, state| {
+            let divides = length.as_integer().is_some_and(|length| length % self.lanes == 0);
+            let lanes =
+                if divides { Lanes::all(self.lanes) } else { Lanes::first(b, self.lanes, b.sub(length, at)) };
+            step(b, lanes, at, state)
+        })
+    }
+}
+
+impl<'c> Lanes<'c> {
+    pub fn all(count: i64) -> Self {
+        Self { count, mask: None }
+    }
+
+    /// At most `left` of `count` lanes. `left` is positive, and `count` at most 64.
+    pub fn first(b: &Builder<'c>, count: i64, left: Value<'c>) -> Self {
+        let is_full = b.compare(Compare::Ge, left, count);
+        if is_full.as_integer() == Some(1) {
+            return Self::all(count);
+        }
+        let mut bits = b.binary("arith.shrui", b.i64(-1), b.sub(b.i64(64), b.min(left, count)));
+        if count < 64 {
+            bits = b.convert("arith.trunci", bits, b.int_type(count as u32));
+        }
+        Self { count, mask: Some((b.convert("llvm.bitcast", bits, b.int_type(1).vector_of(count)), is_full)) }
+    }
+
+    /// `inside` in the lanes that are inside the run, and `outside` in the others.
+    pub fn blend(self, b: &Builder<'c>, inside: Value<'c>, outside: Value<'c>) -> Value<'c> {
+        self.mask.map_or(inside, |(mask, _)| b.select(mask, inside, outside))
+    }
+
+    pub fn load(self, b: &Builder<'c>, element: Type<'c>, pointer: Value<'c>) -> Value<'c> {
+        let ty = stored(element).vector_of(self.count);
+        let loaded = self.mask.map_or_else(
+            || b.load(ty, pointer),
+            |(mask, _)| {
+                // No math function takes its slow branch for a 1.
+                let load = b.op("llvm.intr.masked.load").operands([pointer, mask, b.integer(ty, 1)]);
+                load.attr("alignment", ty.bytes() as i32).value(ty)
+            },
+        );
+        from_stored(b, loaded, element)
+    }
+
+    pub fn store(self, b: &Builder<'c>, vector: Value<'c>, pointer: Value<'c>) {
+        let vector = to_stored(b, vector);
+        match self.mask {
+            None => b.store(vector, pointer),
+            Some((mask, _)) => {
+                let store = b.op("llvm.intr.masked.store").operands([vector, pointer, mask]);
+                store.attr("alignment", vector.ty().bytes() as i32).build()
+            }
+        };
+    }
+
+    /// Stores past the cache if `streams` holds and all lanes are inside. `streams` implies `alignment`.
+    pub fn stream(
+        self,
+        b: &Builder<'c>,
+        vector: Value<'c>,
+        pointer: Value<'c>,
+        streams: Value<'c>,
+        alignment: i64,
+    ) {
+        let bypass = |b: &Builder<'c>| {
+            let store = b.store(to_stored(b, vector), pointer);
+            store.set_attribute("nontemporal", ());
+            store.set_attribute("alignment", alignment);
+        };
+        let streams = self.mask.map_or(streams, |(_, is_full)| b.and(streams, is_full));
+        b.either(streams, bypass, |b| self.store(b, vector, pointer));
+    }
+}
+
+impl<'c> Builder<'c> {
+    /// Loads one element of an array.
+    pub fn load_element(&self, element: Type<'c>, pointer: Value<'c>) -> Value<'c> {
+        from_stored(self, self.load(stored(element), pointer), element)
+    }
+
+    /// Stores one element of an array.
+    pub fn store_element(&self, value: Value<'c>, pointer: Value<'c>) {
+        self.store(to_stored(self, value), pointer);
+    }
+
+    /// Whether an address is a multiple of `bytes`, a power of two.
+    pub fn is_aligned(&self, pointer: Value<'c>, bytes: i64) -> Value<'c> {
+        self.compare(
+            Compare::Eq,
+            self.and(self.convert("llvm.ptrtoint", pointer, self.int_type(64)), bytes - 1),
+            0,
+        )
+    }
+}
+
+/// In memory an `i1` is a byte, and an `index` an `i64`.
+fn stored(ty: Type<'_>) -> Type<'_> {
+    if ty.holds_floats() { ty } else { ty.with_integers(ty.bits().max(8)) }
+}
+
+fn from_stored<'c>(b: &Builder<'c>, value: Value<'c>, element: Type<'c>) -> Value<'c> {
+    match element.bits() {
+        1 => b.compare(Compare::Ne, value, 0),
+        _ => b.index_cast(value, value.ty().with_element(element)),
+    }
+}
+
+fn to_stored<'c>(b: &Builder<'c>, value: Value<'c>) -> Value<'c> {
+    match value.ty().bits() {
+        1 => b.convert("arith.extui", value, stored(value.ty())),
+        _ => b.index_cast(value, stored(value.ty())),
+    }
+}

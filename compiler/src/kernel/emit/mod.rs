@@ -1,0 +1,16 @@
+//! The parts that every kind of kernel is built from.
+
+mod body;
+mod grid;
+mod lanes;
+mod launch;
+mod parts;
+mod tiles;
+mod transpose;
+
+pub use body::{Row, apply};
+pub use grid::{Grid, round_up};
+pub use lanes::{Lanes, Pace};
+pub use launch::{Emitter, KERNEL, capture};
+pub use parts::{Part, Total};
+pub use tiles::TILE_ROWS;

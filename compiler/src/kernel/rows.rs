@@ -1,0 +1,166 @@
+//! The kernel that takes one row at a time through its stages, which reduce or map it.
+//!
+//! A reduction's order is the same on every CPU: element `i` of a block goes to lane `i` modulo the lanes
+//! of [`LOGICAL_BYTES`], the lanes are folded by halves, and the blocks are added in order.
+
+use itertools::Itertools;
+
+use super::describe::{Combiner, Stage, Window};
+use super::emit::{Emitter, Grid, Pace, Part, Row, Total, apply, round_up};
+use super::map;
+use crate::ir::{Builder, TypeExt, Value};
+use crate::job::Isa;
+
+/// The accumulators of a reduction: two AVX-512 registers, or eight of SSE2 or NEON.
+const LOGICAL_BYTES: i64 = 128;
+/// The elements that each lane takes in a block. They are added in turn, so this bounds the error.
+const BLOCK_STEPS: i64 = 32;
+
+pub fn emit<'c>(emitter: &Emitter<'_, 'c>, b: &Builder<'c>, stages: &[Stage<'c>]) {
+    let mut stages = stages.to_vec();
+    stages.last_mut().into_iter().for_each(|last| emitter.stream_if_large(b, last));
+    if let [only] = &stages[..] {
+        let merged = only.merge(b);
+        Part::cut(emitter, b, &merged, |cut| launch(emitter, b, std::slice::from_ref(&merged), cut));
+    } else {
+        launch(emitter, b, &stages, &Part::whole(b));
+    }
+}
+
+fn launch<'c>(emitter: &Emitter<'_, 'c>, b: &Builder<'c>, stages: &[Stage<'c>], cut: &Part<'c>) {
+    let outer = stages[0].positions(false);
+    let (rows, across) = (stages[0].count(b, outer.clone()), outer.len() - 1);
+    let time = stages.iter().fold(b.i64(0), |time, stage| b.add(time, stage.nanoseconds(b, emitter.isa)));
+    let workers = emitter.workers(b, b.mul(rows, cut.count), time);
+    let height = if rows.as_integer() == Some(1) { rows } else { emitter.grain(b, rows, workers) };
+    let grid = Grid::new(b, &stages[0], &outer, &[height]);
+    let locals = Locals::of(b, stages);
+    emitter.with_buffer(b, b.mul(locals.bytes, workers), |buffer| {
+        emitter.parallel(b, (b.mul(grid.count(b), cut.count), workers), |b, unit, worker| {
+            let (tile, part) = cut.of_unit(b, unit);
+            let (tile, places) = (grid.tile(b, tile), locals.places(b, buffer, worker));
+            let in_tile = |stage| with_locals(b, cut.redirect(b, stage, part).window(b, &tile), &places);
+            let stages: Vec<_> = stages.iter().map(in_tile).collect();
+            b.each((0, stages[0].loops[across].size, 1), |b, start| {
+                for stage in &stages {
+                    let row = stage.window(b, &[Window { position: across, start, size: b.i64(1) }]);
+                    match row.reductions().next() {
+                        Some(_) => reduce(emitter, b, &row, (cut, part)),
+                        None => map::block(emitter, b, &row),
+                    }
+                }
+            });
+        });
+    });
+}
+
+/// Reduces one row, or a part of it.
+fn reduce<'c>(
+    emitter: &Emitter<'_, 'c>,
+    b: &Builder<'c>,
+    stage: &Stage<'c>,
+    (cut, part): (&Part<'c>, Value<'c>),
+) {
+    let (isa, pace) = (emitter.isa, Pace::of(stage, emitter.isa));
+    let registers = (LOGICAL_BYTES / isa.vector_bytes()) as usize;
+    let combiners: Vec<_> = stage.reductions().map(|(cursor, combiner)| (combiner, cursor.element)).collect();
+    let block = b.i64(BLOCK_STEPS * LOGICAL_BYTES / stage.widest());
+    let blocks = Grid::new(b, stage, &stage.positions(true), &[block]);
+    Total::run(b, (stage, isa), cut.range(b, part, blocks.count(b)), |b, number| {
+        let idle = |&(combiner, element): &(Combiner, _)| {
+            combiner.identity(b, TypeExt::vector_of(element, pace.lanes))
+        };
+        let initial: Vec<_> = combiners.iter().flat_map(|pair| vec![idle(pair); registers]).collect();
+        let sums = emitter.tiles(b, &stage.window(b, &blocks.tile(b, number)), &initial, |b, tile, sums| {
+            let row = Row::new(b, tile, isa);
+            pace.sweep(b, tile.loops[tile.inner()].size, sums, |b, lanes, at, sums| {
+                let each = itertools::izip!(&combiners, row.step(b, lanes, at), sums.chunks(registers));
+                each.flat_map(|((combiner, _), values, sums)| {
+                    // Each register in turn takes the next lanes. Folding by halves does not see the rotation.
+                    let mut sums = sums.to_vec();
+                    for first in (0..lanes.count).step_by(pace.lanes as usize) {
+                        let sum = apply(b, isa, combiner.name, sums[0], pick(b, values, first, pace.lanes));
+                        sums[0] = lanes.blend(b, sum, sums[0]);
+                        sums.rotate_left(1);
+                    }
+                    sums
+                })
+                .collect()
+            })
+        });
+        combiners
+            .iter()
+            .zip(sums.chunks(registers))
+            .map(|(pair, sums)| fold(b, isa, pair.0, sums.to_vec()))
+            .collect()
+    });
+}
+
+/// Combines all lanes of some vectors: the first half with the second, until one is left.
+fn fold<'c>(b: &Builder<'c>, isa: Isa, combiner: Combiner, mut vectors: Vec<Value<'c>>) -> Value<'c> {
+    loop {
+        if let [only] = vectors[..] {
+            let half = only.ty().sizes()[0] / 2;
+            if half == 0 {
+                let lane = b.op("vector.extract").operands([only]).attr("static_position", &[0_i64][..]);
+                return lane.value(only.ty().element());
+            }
+            vectors = vec![pick(b, only, 0, half), pick(b, only, half, half)];
+        }
+        let (low, high) = vectors.split_at(vectors.len() / 2);
+        vectors = low.iter().zip(high).map(|(&x, &y)| apply(b, isa, combiner.name, x, y)).collect();
+    }
+}
+
+/// `count` lanes of a vector, from `first` on.
+fn pick<'c>(b: &Builder<'c>, vector: Value<'c>, first: i64, count: i64) -> Value<'c> {
+    if vector.ty().sizes() == [count] {
+        vector
+    } else {
+        b.shuffle(vector, vector, &Vec::from_iter(first..first + count))
+    }
+}
+
+/// Room for what passes between stages: a row of each worker's own, or one scalar.
+struct Locals<'c> {
+    /// Each array's number, and for a row its offset.
+    arrays: Vec<(usize, Option<Value<'c>>)>,
+    /// For one worker.
+    bytes: Value<'c>,
+}
+
+impl<'c> Locals<'c> {
+    fn of(b: &Builder<'c>, stages: &[Stage<'c>]) -> Self {
+        let (mut arrays, mut bytes) = (Vec::new(), b.i64(0));
+        for stage in stages {
+            for cursor in stage.cursors.iter().filter(|cursor| !cursor.is_source()) {
+                let Some(number) = cursor.local else { continue };
+                arrays.push((number, (!cursor.is_uniform()).then_some(bytes)));
+                if !cursor.is_uniform() {
+                    // The limit makes a row that no memory holds fail to allocate, rather than overflow.
+                    let length = b.min(stage.loops[stage.inner()].size, 1 << 44);
+                    bytes = b.add(bytes, round_up(b, b.mul(length, cursor.element.bytes()), 128));
+                }
+            }
+        }
+        Self { arrays, bytes }
+    }
+
+    fn places(&self, b: &Builder<'c>, buffer: Value<'c>, worker: Value<'c>) -> Vec<(usize, Value<'c>)> {
+        let row = |offset| b.advance(buffer, b.int_type(8), b.add(b.mul(worker, self.bytes), offset));
+        let place = |offset: Option<_>| offset.map_or_else(|| b.stack(b.int_type(64), 1, 8), row);
+        self.arrays.iter().map(|&(number, offset)| (number, place(offset))).collect_vec()
+    }
+}
+
+fn with_locals<'c>(b: &Builder<'c>, mut stage: Stage<'c>, places: &[(usize, Value<'c>)]) -> Stage<'c> {
+    let inner = stage.inner();
+    for cursor in &mut stage.cursors {
+        if let Some(&(_, place)) = places.iter().find(|place| Some(place.0) == cursor.local) {
+            let step = b.i64((!cursor.is_uniform()).into());
+            cursor.pointer = place;
+            cursor.strides = [vec![b.i64(0); inner], vec![step]].concat();
+        }
+    }
+    stage
+}
