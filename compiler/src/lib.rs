@@ -1,4 +1,9 @@
 //! A compiler for the Mountain Goat tensor dialect of MLIR.
+//!
+//! [`compile`] takes a program's text to a [`Module`], whose [`Function`]s take `ndarray`'s arrays, slices
+//! and numbers. The modules are the compiler's own parts, for those who write passes.
+//!
+#![doc = include_str!("../../docs/rust.md")]
 
 mod api;
 pub mod backend;

@@ -1,5 +1,7 @@
 //! Every integration test, in one binary: a module for each area, and a test for each program file.
 
+mod api;
+mod command;
 mod differential;
 mod file_tests;
 mod front;

@@ -127,7 +127,7 @@ impl Loaded {
     pub fn generate(&self, part: Part) -> Result<(Arc<Code>, Vec<usize>)> {
         let target = Target::host();
         let entries = match part {
-            Part::Whole => self.program.entries(),
+            Part::Whole => self.program.signatures().iter().map(|it| entry::symbol(&it.name)).collect(),
             Part::Function(name, _) => vec![entry::symbol(name)],
         };
         self.program.lower(part, Stage::LlvmDialect, &target, |module, _| {

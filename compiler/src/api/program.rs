@@ -11,6 +11,7 @@ use super::stack::on_large_stack;
 use super::{Error, Result};
 use crate::backend::{self, Form, Target};
 use crate::diagnostic::{self, Diagnostic};
+use crate::export::{self, Product};
 use crate::ir::Op;
 use crate::job::{Job, Remark};
 use crate::lower::entry;
@@ -85,7 +86,7 @@ impl Program {
         self.lower(part, stage, target, |module, _| {
             let exported = match part {
                 _ if stage < Stage::LlvmDialect => Vec::new(),
-                Part::Whole => self.entries(),
+                Part::Whole => export::add(module, self.signatures(), Product::Object)?,
                 Part::Function(name, _) => vec![entry::symbol(name)],
             };
             let form = match stage {
@@ -95,11 +96,6 @@ impl Program {
             };
             Ok(String::from_utf8_lossy(&backend::generate(module, target, &exported, form)?).into_owned())
         })
-    }
-
-    /// The symbol of each signature's entry.
-    pub(super) fn entries(&self) -> Vec<String> {
-        self.signatures().iter().map(|signature| entry::symbol(&signature.name)).collect()
     }
 
     /// Lowers a copy of `part` through `stage`, and gives it to `finish`.
@@ -128,6 +124,7 @@ impl Checked {
         let parsed = Parsed::new(|context| {
             let read = front::read(context, source)?;
             let module = Op::module(&read);
+            interface::forget_marks(module);
             // Callers know the functions as they are written, whatever the passes make of them.
             signatures = interface::signatures(module, source);
             if !options.passes.trim().is_empty() {

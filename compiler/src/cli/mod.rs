@@ -71,6 +71,9 @@ fn parse(arguments: Vec<OsString>) -> Result<(Flags, Target), clap::Error> {
     {
         return Err(wrong("say what to do with the program: -o OUTPUT, --jit, --emit STAGE or --explain"));
     }
+    if flags.emit.is_none() && flags.output.as_deref() == Some(Path::new("-")) {
+        return Err(wrong("only text goes to standard output: choose it with --emit"));
+    }
     let target = if flags.jit {
         Ok(Target::host())
     } else {
@@ -119,14 +122,10 @@ fn run(program: &Program, flags: &Flags, target: &Target) -> Result<u8> {
         let remarks = program.explain(target)?;
         output::write(|out| explain::write(out, &remarks, program.source()))?;
     }
-    let path = flags.output.as_deref().filter(|path| *path != Path::new("-"));
-    match (flags.emit, path) {
-        (Some(stage), _) => write_text(&program.emit(stage, target)?, path.unwrap_or(Path::new("-")))?,
+    match (flags.emit, flags.output.as_deref()) {
+        (Some(stage), path) => write_text(&program.emit(stage, target)?, path.unwrap_or(Path::new("-")))?,
         (None, Some(path)) => program.export(path, target, &flags.shared_libs)?,
         (None, None) if flags.jit => return jit::run(program, flags),
-        (None, None) if flags.output.is_some() => {
-            return Err(system("only text goes to standard output: choose it with `--emit`").into());
-        }
         (None, None) => {}
     }
     Ok(0)

@@ -352,6 +352,14 @@ impl<'c> Op<'c> {
         named.map(|named| (identifier(named.name), c!(Attribute::from_raw(named.attribute)))).collect()
     }
 
+    /// The names of the attributes that are not part of the op's definition.
+    pub fn discardable_names(self) -> Vec<&'c str> {
+        let count = c!(mlirOperationGetNumDiscardableAttributes(self.raw()));
+        (0..count)
+            .map(|index| identifier(c!(mlirOperationGetDiscardableAttribute(self.raw(), index)).name))
+            .collect()
+    }
+
     pub fn set_attribute(self, name: &str, value: impl super::Attr<'c>) {
         let value = value.attribute(self.context());
         c!(mlirOperationSetAttributeByName(self.raw(), text(name), value.to_raw()));

@@ -109,6 +109,22 @@ impl<'c> Op<'c> {
         DictionaryAttribute::try_from(*all.get(index)?).ok()?.element_by_name(name)
     }
 
+    /// Removes the attributes with such names from all of a function's arguments.
+    pub fn remove_argument_attributes(self, unwanted: impl Fn(&str) -> bool) {
+        let without = |old: Attribute<'c>| {
+            let old = DictionaryAttribute::try_from(old).ok()?;
+            let entries = (0..old.len()).flat_map(|index| old.element(index));
+            let kept = entries.filter(|(name, _)| !name.as_string_ref().as_str().is_ok_and(&unwanted));
+            Some(DictionaryAttribute::new(self.context(), &Vec::from_iter(kept)).into())
+        };
+        if let Some(all) = self.attribute("arg_attrs").and_then(|all| all.elements()) {
+            self.set_attribute(
+                "arg_attrs",
+                Vec::from_iter(all.into_iter().map(|old| without(old).unwrap_or(old))),
+            );
+        }
+    }
+
     /// Sets an attribute of one of the arguments of a function that has a body.
     pub fn set_argument_attribute(self, index: usize, name: &str, value: impl Attr<'c>) {
         let context = self.context();
