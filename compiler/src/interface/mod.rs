@@ -10,3 +10,4 @@ pub use calls::reachable;
 pub use marks::forget_marks;
 pub use signatures::{public_functions, signatures};
 pub use trust::{first_trusted, has_state};
+pub use writes::Writes;

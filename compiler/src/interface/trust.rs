@@ -1,10 +1,11 @@
 //! Finds what makes a program trusted: the things that no check can keep from crashing the host.
 
+use melior::ir::TypeLike;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::calls::references;
 use crate::diagnostic::{Diagnostic, Kind};
-use crate::ir::Op;
+use crate::ir::{Op, Type, TypeExt};
 
 /// The dialects whose ops are checked, apart from those in [`reason`].
 const CHECKED_DIALECTS: [&str; 16] = [
@@ -46,10 +47,23 @@ fn reason(op: Op) -> Option<&'static str> {
         "builtin.unrealized_conversion_cast" | "memref.reinterpret_cast" | "vector.type_cast" => {
             Some("treats memory as a raw pointer")
         }
+        "memref.extract_strided_metadata" if op.result(0).is_used() => Some("treats memory as a raw pointer"),
+        "memref.reshape" if op.operand(0).ty().is_unranked_mem_ref() => {
+            Some("treats memory as a raw pointer")
+        }
+        _ if op.result_types().into_iter().any(holds_addresses) => Some("keeps raw pointers in memory"),
+        _ if op.result_types().into_iter().any(TypeExt::has_memory_space) => {
+            Some("uses another memory space")
+        }
         "func.call_indirect" => Some("calls through a pointer"),
         "ub.unreachable" => Some("has no checks"),
         _ => (!CHECKED_DIALECTS.contains(&op.dialect())).then_some("has no checks"),
     }
+}
+
+fn holds_addresses(ty: Type) -> bool {
+    let element = ty.element();
+    ty.is_shaped() && (element.is_mem_ref() || element.is_unranked_mem_ref())
 }
 
 /// A call of an external function, or one that recursion reaches.

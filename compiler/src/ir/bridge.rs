@@ -217,6 +217,10 @@ pub(super) fn complex_part(ty: Type<'_>) -> Option<Type<'_>> {
     ty.is_complex().then(|| c!(Type::from_raw(mlirComplexTypeGetElementType(ty.to_raw()))))
 }
 
+pub(super) fn is_scalable(ty: Type) -> bool {
+    ty.is_vector() && c!(mlirVectorTypeIsScalable(ty.to_raw()))
+}
+
 pub(super) fn has_memory_space(ty: Type) -> bool {
     let ranked = ty.is_mem_ref().then(|| c!(mlirMemRefTypeGetMemorySpace(ty.to_raw())));
     let unranked = || ty.is_unranked_mem_ref().then(|| c!(mlirUnrankedMemrefGetMemorySpace(ty.to_raw())));

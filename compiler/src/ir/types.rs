@@ -41,6 +41,8 @@ pub trait TypeExt<'c>: Copy {
     fn with_integers(self, bits: u32) -> Type<'c>;
     /// The type of each part of a complex number.
     fn complex_part(self) -> Option<Type<'c>>;
+    /// Whether this is a vector whose length depends on the CPU.
+    fn is_scalable(self) -> bool;
     /// Whether this is a memref outside the default memory space.
     fn has_memory_space(self) -> bool;
     /// The arguments and results of a function type.
@@ -128,6 +130,10 @@ impl<'c> TypeExt<'c> for Type<'c> {
 
     fn complex_part(self) -> Option<Type<'c>> {
         bridge::complex_part(self)
+    }
+
+    fn is_scalable(self) -> bool {
+        bridge::is_scalable(self)
     }
 
     fn has_memory_space(self) -> bool {

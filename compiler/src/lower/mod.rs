@@ -11,6 +11,7 @@ pub mod loops;
 mod memory;
 pub mod normalize;
 mod repairs;
+mod stack;
 pub(crate) mod stock;
 mod symbols;
 pub mod to_llvm;

@@ -3,7 +3,7 @@
 use melior::ir::TypeLike;
 
 use super::stock::{self, Step};
-use super::{failure, frame, memory, symbols};
+use super::{failure, frame, memory, stack, symbols};
 use crate::conversion::{ConversionTarget, Mode, RewritePatternSet, TypeConverter, apply_conversion};
 use crate::diagnostic::Result;
 use crate::ir::{Builder, Op, TypeExt, run_pipeline};
@@ -47,10 +47,13 @@ const DIRECT_VECTOR_OPS: &[&str] = &[
     "vector.to_elements",
 ];
 
-pub fn run(module: Op, _: &Job) -> Result<()> {
+pub fn run(module: Op, job: &Job) -> Result<()> {
     failure::pin_assertions(module);
     let structured: Vec<_> = module.functions().into_iter().filter(|op| op.blocks().len() == 1).collect();
     structured.iter().for_each(|function| function.set_attribute(STRUCTURED, ()));
+    for function in module.functions().into_iter().filter(|op| !op.has("mg.kernel")) {
+        stack::confine(function, job.checked);
+    }
     stock::run(module, EXPANSIONS)?;
     memory::lower(module);
 

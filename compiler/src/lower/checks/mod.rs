@@ -11,8 +11,8 @@ mod shapes;
 mod slices;
 
 use super::{failure, loops};
-use crate::diagnostic::Result;
-use crate::ir::{Builder, Compare, Op, Value};
+use crate::diagnostic::{Diagnostic, Kind, Result};
+use crate::ir::{Builder, Compare, Op, TypeExt, Value};
 use crate::job::Job;
 
 /// Marks an op whose sizes have been checked, or a function that needs no checks.
@@ -21,9 +21,11 @@ pub const CHECKED: &str = "mg.checked";
 pub fn run(module: Op, job: &Job) -> Result<()> {
     // Before the loads, stores and divisions inside other ops come out, with copies of the same shapes.
     functions(module).into_iter().flat_map(Op::descendants).for_each(|op| sizes(op, job));
+    promises::unprotect_constants(module);
     loops::expose(module)?;
     for function in functions(module) {
         let ops = function.descendants();
+        ops.iter().try_for_each(|&op| refuse_scalable_vectors(op))?;
         let quiet = nest::Quiet::among(&ops);
         if job.checked {
             ops.iter().for_each(|&op| promises::drop(op));
@@ -47,6 +49,22 @@ pub fn sizes(op: Op, job: &Job) {
     let b = &Builder::before(op);
     if linalg::check(b, op) || shapes::check(b, op) || (job.checked && slices::check(b, op)) {
         op.set_attribute(CHECKED, ());
+    }
+}
+
+/// Their length is the CPU's, so the checks cannot count their lanes, and most CPUs have none.
+fn refuse_scalable_vectors(op: Op) -> Result<()> {
+    match op
+        .result_types()
+        .into_iter()
+        .chain(op.operands().into_iter().map(Value::ty))
+        .find(|ty| ty.is_scalable())
+    {
+        None if op.name() != "vector.vscale" => Ok(()),
+        _ => Err(Diagnostic::new(Kind::Lowering, "scalable vectors are not supported")
+            .note("use vectors of a fixed length, which give the same results on every CPU")
+            .at(op.location())
+            .into()),
     }
 }
 

@@ -3,8 +3,10 @@
 //! A broken one gives poison, and LLVM may then delete the check of any index that is made from it.
 
 use melior::ir::TypeLike;
+use rustc_hash::FxHashMap;
 
-use crate::ir::{Builder, Op, TypeExt, Value};
+use crate::interface::Writes;
+use crate::ir::{AttributeExt, Builder, Op, TypeExt, Value};
 use crate::lower::descriptor::{cast, llvm_type};
 
 pub fn drop(op: Op) {
@@ -27,6 +29,21 @@ pub fn drop(op: Op) {
         "memref.alloc" | "memref.alloca" => {}
         _ if matches!(op.dialect(), "memref" | "vector") => op.remove_attribute("alignment"),
         _ => {}
+    }
+}
+
+/// Keeps out of read-only memory the constant globals that the program may write to.
+pub fn unprotect_constants(module: Op) {
+    let is_constant = |op: &Op| op.name() == "memref.global" && op.has("constant");
+    let constants = module.body().ops().into_iter().filter(is_constant);
+    let constants: FxHashMap<_, _> = constants.filter_map(|op| Some((op.symbol()?, op))).collect();
+    if constants.is_empty() {
+        return;
+    }
+    let writes = Writes::of(module);
+    for op in module.descendants().into_iter().filter(|op| op.name() == "memref.get_global") {
+        let global = op.attribute("name").and_then(|name| constants.get(name.text()?));
+        global.filter(|_| writes.reach(op.result(0))).inspect(|global| global.remove_attribute("constant"));
     }
 }
 
