@@ -56,10 +56,10 @@ bench: ## criterion, beside ndarray, MLIR's stock lowering and faer; ONLY=REGEX 
 	@scripts/setup bench
 	cd benches && cargo bench --locked -- '$(ONLY)'
 
-bench-peers: ## through Python, beside NumPy, Numba, JAX and PyTorch
+bench-peers: ## through Python, beside NumPy, Numba, JAX and PyTorch; FLAGS=--help lists the choices
 	@scripts/setup build peers
 	$(IN_VENV) cd python && maturin develop --release
-	$(IN_VENV) python benches/peers
+	$(IN_VENV) python benches/peers $(FLAGS)
 
 help:
 	@sed -n 's/^\([a-z-]*\):.*## /\1\t/p' Makefile | expand -t 14

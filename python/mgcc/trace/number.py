@@ -130,5 +130,6 @@ for _name in (*_OPS, "floordiv", "mod", "lshift", "rshift", "and", "or", "xor"):
 for _name in ("lt", "le", "gt", "ge", "eq", "ne"):
     setattr(Number, f"__{_name}__", _binary(_name, reflected=False))
 _READERS: list[Callable[..., Any]] = [bool, int, float, complex, hash, round, divmod, format, repr]
-for _function in (*_READERS, operator.index, operator.invert, math.floor, math.ceil, math.trunc):
+_READERS += [operator.index, operator.invert, math.floor, math.ceil, math.trunc]
+for _function in _READERS:
     setattr(Number, f"__{_function.__name__}__", _reading(_function))
