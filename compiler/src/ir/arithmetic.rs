@@ -206,6 +206,11 @@ impl<'c> Builder<'c> {
         }
     }
 
+    /// Whether every one of these scalar conditions holds.
+    pub fn all(&self, conditions: impl IntoIterator<Item = Value<'c>>) -> Value<'c> {
+        conditions.into_iter().fold(self.bool(true), |all, condition| self.and(all, condition))
+    }
+
     pub fn or(&self, x: Value<'c>, y: impl Operand<'c>) -> Value<'c> {
         let y = y.like(self, x.ty());
         match (x.as_integer(), y.as_integer(), x.ty().bits()) {

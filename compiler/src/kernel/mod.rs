@@ -8,6 +8,7 @@ mod columns;
 pub(crate) mod describe;
 mod emit;
 mod map;
+mod matmul;
 mod rows;
 
 use std::cell::RefCell;
@@ -88,7 +89,7 @@ impl<'a, 'c> Kernels<'a, 'c> {
                 Kind::Map => map::emit(&emitter, &inside, &stages[0]),
                 Kind::Rows => rows::emit(&emitter, &inside, stages),
                 Kind::Columns => columns::emit(&emitter, &inside, &stages[0]),
-                Kind::Product => unreachable!("products are arranged as reductions"),
+                Kind::Product => matmul::emit(&emitter, &inside, stages),
             }
             inside.ret(&[]);
             let position = |value| arguments.iter().position(|&argument| argument == value);

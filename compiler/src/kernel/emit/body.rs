@@ -51,6 +51,17 @@ impl<'a, 'c> Row<'a, 'c> {
 
     /// Loads, computes and stores the elements from `at` on. Returns what each reduction is to combine.
     pub fn step(&self, b: &Builder<'c>, lanes: Lanes<'c>, at: Value<'c>) -> Vec<Value<'c>> {
+        self.step_with(b, lanes, at, Mapping::default())
+    }
+
+    /// As [`Self::step`], but does not load the values that `vectors` has already.
+    pub fn step_with(
+        &self,
+        b: &Builder<'c>,
+        lanes: Lanes<'c>,
+        at: Value<'c>,
+        mut vectors: Mapping<'c>,
+    ) -> Vec<Value<'c>> {
         let load = |cursor: &Cursor<'c>| match cursor.role {
             Role::Index => {
                 let first = b.splat(b.index_cast(cursor.ahead(b, at), cursor.element), lanes.count);
@@ -59,8 +70,10 @@ impl<'a, 'c> Row<'a, 'c> {
             _ => (cursor.value, lanes.load(b, cursor.element, cursor.ahead(b, at))),
         };
         let cursors = &self.stage.cursors;
-        let mut vectors: Mapping =
-            cursors.iter().filter(|cursor| cursor.is_source() && !cursor.is_uniform()).map(load).collect();
+        let sources = cursors.iter().filter(|cursor| cursor.is_source() && !cursor.is_uniform());
+        vectors.extend(
+            sources.filter(|cursor| !vectors.contains_key(&cursor.value)).map(load).collect::<Vec<_>>(),
+        );
         let vector = |vectors: &mut Mapping<'c>, value| {
             *vectors.entry(value).or_insert_with(|| b.splat(self.scalar(value), lanes.count))
         };

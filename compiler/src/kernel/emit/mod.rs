@@ -14,3 +14,4 @@ pub use lanes::{Lanes, Pace};
 pub use launch::{Emitter, KERNEL, capture};
 pub use parts::{Part, Total};
 pub use tiles::TILE_ROWS;
+pub use transpose::Tile;

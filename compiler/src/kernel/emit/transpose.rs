@@ -14,6 +14,18 @@ pub struct Tile<'c> {
     pub strides: [Value<'c>; 2],
 }
 
+impl<'c> Tile<'c> {
+    /// The address of an element.
+    pub fn at(self, b: &Builder<'c>, element: Type<'c>, row: Value<'c>, column: Value<'c>) -> Value<'c> {
+        b.advance(self.pointer, element, b.add(b.mul(row, self.strides[0]), b.mul(column, self.strides[1])))
+    }
+
+    /// The part of it that starts at an element.
+    pub fn starting(self, b: &Builder<'c>, element: Type<'c>, row: Value<'c>, column: Value<'c>) -> Self {
+        Self { pointer: self.at(b, element, row, column), ..self }
+    }
+}
+
 impl<'c> Emitter<'_, 'c> {
     /// Copies `size[0]` rows and `size[1]` columns of elements of `bytes`. If `streams` holds, stores may
     /// bypass the cache.
@@ -59,7 +71,7 @@ impl<'c> Copy<'c> {
         let [block_rows, block_columns] =
             [rows, columns].map(|size| b.select(transposes, b.and(size, -self.block), 0));
         let alignment = self.block * self.element.bytes();
-        let second_row = self.at(b, self.to, b.i64(1), b.i64(0));
+        let second_row = self.to.at(b, self.element, b.i64(1), b.i64(0));
         let aligned = b.and(b.is_aligned(self.to.pointer, alignment), b.is_aligned(second_row, alignment));
         let streams = b.and(b.and(streams, aligned), b.bool(alignment >= 32));
         b.each((0, block_rows, self.block), |b, row| {
@@ -69,7 +81,7 @@ impl<'c> Copy<'c> {
         let all_done = b.select(b.compare(Compare::Eq, block_columns, columns), block_rows, 0);
         b.each((all_done, rows, 1), |b, row| {
             let done = b.select(b.compare(Compare::Lt, row, block_rows), block_columns, 0);
-            let starts = [self.from, self.to].map(|tile| self.at(b, tile, row, done));
+            let starts = [self.from, self.to].map(|tile| tile.at(b, self.element, row, done));
             b.fold((done, columns, 1), &starts, |b, _, pointers| {
                 b.store(b.load(self.element, pointers[0]), pointers[1]);
                 let next =
@@ -81,7 +93,8 @@ impl<'c> Copy<'c> {
 
     fn transpose(&self, b: &Builder<'c>, row: Value<'c>, column: Value<'c>, streams: Value<'c>) {
         let (lanes, count) = (Lanes::all(self.block), self.block);
-        let (source, target) = (self.at(b, self.from, row, column), self.at(b, self.to, row, column));
+        let (source, target) =
+            (self.from.at(b, self.element, row, column), self.to.at(b, self.element, row, column));
         let line =
             |b: &Builder<'c>, first, stride, at: i64| b.advance(first, self.element, b.mul(stride, at));
         let load = |at| lanes.load(b, self.element, line(b, source, self.from.strides[1], at));
@@ -93,14 +106,6 @@ impl<'c> Copy<'c> {
             }
         };
         b.either(streams, |b| store(b, true), |b| store(b, false));
-    }
-
-    fn at(&self, b: &Builder<'c>, tile: Tile<'c>, row: Value<'c>, column: Value<'c>) -> Value<'c> {
-        b.advance(
-            tile.pointer,
-            self.element,
-            b.add(b.mul(row, tile.strides[0]), b.mul(column, tile.strides[1])),
-        )
     }
 }
 
