@@ -41,11 +41,12 @@ pub fn link(
         .map_err(scratch)?;
 
     let mut linker = Command::new(linker(architecture));
-    linker
-        .args([file("program.o"), file("runtime.a")])
-        .arg("-o")
-        .arg(file("linked"))
-        .arg("-Wl,--gc-sections");
+    linker.arg(file("program.o"));
+    if kind != Kind::Archive {
+        // Before the runtime, where Rust has slower functions of the same names, such as `cbrt` and `fma`.
+        linker.arg("-lm");
+    }
+    linker.arg(file("runtime.a")).arg("-o").arg(file("linked")).arg("-Wl,--gc-sections");
     match kind {
         Kind::Archive => {
             linker.args(["-r", "-nostdlib", "-Wl,--strip-debug,--force-group-allocation"]);

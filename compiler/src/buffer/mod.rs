@@ -1,3 +1,4 @@
 //! From tensors to buffers.
 
 pub mod one_shot;
+mod parked;

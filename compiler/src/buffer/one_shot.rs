@@ -6,8 +6,9 @@
 use melior::ir::{Module, TypeLike};
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::parked::Parked;
 use crate::diagnostic::Result;
-use crate::ir::{AttributeExt, Builder, Op, Type, Value, run_pipeline};
+use crate::ir::{AttributeExt, Builder, DYNAMIC, Op, Type, TypeExt, Value, run_pipeline};
 use crate::job::Job;
 use crate::lower::descriptor::is_memref;
 use crate::lower::{checks, entry, failure, stock};
@@ -17,6 +18,15 @@ const BUFFERIZE: &str = "one-shot-bufferize{bufferize-function-boundaries allow-
 const DEALLOCATE: &str = "ownership-based-buffer-deallocation,canonicalize,buffer-deallocation-simplification,\
                           bufferization-lower-deallocations,convert-bufferization-to-memref,cse,canonicalize,\
                           func.func(optimize-allocation-liveness)";
+
+/// The passes take only `scf`'s loops.
+const PREPARE: &[stock::Step] = &[
+    (&["memref.realloc"], "expand-realloc"),
+    (&["affine.for", "affine.if", "affine.parallel"], "lower-affine"),
+    (&["cf.*"], "lift-cf-to-scf"),
+];
+
+type Signatures<'c> = FxHashMap<&'c str, (Vec<Type<'c>>, Vec<Type<'c>>)>;
 
 pub fn run(module: Op, job: &Job) -> Result<()> {
     let (with_tensors, others): (Vec<_>, Vec<_>) =
@@ -34,7 +44,7 @@ pub fn run(module: Op, job: &Job) -> Result<()> {
         others.into_iter().filter(is_function).map(|op| (op, b.op("builtin.module").regions(1).build()));
     let waiting: Vec<_> = waiting.collect();
     waiting.iter().for_each(|(function, holder)| holder.regions()[0].take_body(function.regions()[0]));
-    let outcome = bufferize(module);
+    let outcome = bufferize(module, &b);
     waiting.iter().for_each(|(function, holder)| function.regions()[0].take_body(holder.regions()[0]));
     outcome
 }
@@ -45,30 +55,54 @@ fn has_tensors(top: Op) -> bool {
     declared() || top.descendants().iter().any(|op| op.result_types().iter().any(Type::is_tensor))
 }
 
-fn bufferize(module: Op) -> Result<()> {
+fn bufferize<'c>(module: Op<'c>, outside: &Builder<'c>) -> Result<()> {
     entry::remember(module);
     failure::pin_assertions(module);
-    // Deallocation takes only structured loops.
-    let steps: &[stock::Step] = &[(&["memref.realloc"], "expand-realloc"), (&["cf.*"], "lift-cf-to-scf")];
-    stock::run(module, steps)?;
+    stock::run(module, PREPARE)?;
+    module.descendants().into_iter().for_each(admit);
 
-    let functions = module.body().ops().into_iter().filter(|op| op.name() == "func.func");
-    let signatures = functions.filter_map(|op| Some((op.symbol()?, op.signature()))).collect();
+    let signatures = signatures_of(module);
     // Canonicalization may rebuild an allocation without its attributes, but keeps its location.
     let allocations = module.descendants().into_iter().filter(|op| op.name() == "memref.alloc");
     let own =
         Own { signatures, allocations: allocations.map(|op| op.location().to_raw().ptr as usize).collect() };
 
     run_pipeline(module, BUFFERIZE)?;
+    let on_buffers = signatures_of(module);
     own.hide(module);
+    let parked = Parked::take(module, outside);
     run_pipeline(module, DEALLOCATE)?;
-    reveal(module);
+    parked.put_back(module);
+    reveal(module, &on_buffers);
     Ok(())
+}
+
+fn signatures_of(module: Op<'_>) -> Signatures<'_> {
+    let functions = module.body().ops().into_iter().filter(|op| op.name() == "func.func");
+    functions.filter_map(|op| Some((op.symbol()?, op.signature()))).collect()
+}
+
+/// Rewrites an op on tensors that bufferization would refuse.
+fn admit(op: Op) {
+    let Some(&result) = op.results().first().filter(|result| result.ty().is_ranked_tensor()) else { return };
+    let (b, ty) = (Builder::after(op), result.ty());
+    match op.name() {
+        "ub.poison" => {
+            let sizes = ty.sizes().into_iter().filter(|&size| size == DYNAMIC).map(|_| b.index(0));
+            op.replace(&[b.op("tensor.empty").operands(Vec::from_iter(sizes)).value(ty)]);
+        }
+        // Other ops may write to the memref, so the tensor is a copy of what it holds now.
+        "bufferization.to_tensor" if !op.has("restrict") => {
+            let view = b.op(op.name()).operands(op.operands()).attr("restrict", ()).value(ty);
+            op.replace(&[b.op("bufferization.alloc_tensor").groups(&[&[], &[view], &[]]).value(ty)]);
+        }
+        _ => {}
+    }
 }
 
 /// What tells the program's own memrefs from those that were tensors.
 struct Own<'c> {
-    signatures: FxHashMap<&'c str, (Vec<Type<'c>>, Vec<Type<'c>>)>,
+    signatures: Signatures<'c>,
     /// The locations of its allocations.
     allocations: FxHashSet<usize>,
 }
@@ -136,17 +170,15 @@ impl<'c> Own<'c> {
     }
 }
 
-fn reveal(module: Op) {
-    let functions = module.body().ops().into_iter().filter(|op| op.name() == "func.func");
-    let results: FxHashMap<_, _> =
-        functions.filter_map(|op| Some((op.symbol()?, op.signature().1))).collect();
+fn reveal<'c>(module: Op<'c>, signatures: &Signatures<'c>) {
     let ops = module.descendants();
-    for call in ops.iter().filter(|op| op.name() == "func.call") {
-        let types = call.attribute("callee").and_then(|callee| results.get(callee.text()?));
-        call.results()
-            .into_iter()
-            .zip(types.into_iter().flatten())
-            .for_each(|(result, &ty)| result.set_type(ty));
+    for &op in &ops {
+        let signature = |name| signatures.get(op.attribute(name)?.text()?);
+        if let Some((_, results)) = signature("callee") {
+            op.results().into_iter().zip(results).for_each(|(result, &ty)| result.set_type(ty));
+        } else if let Some((inputs, results)) = signature("sym_name") {
+            op.set_attribute("function_type", Builder::before(op).function_type(inputs, results));
+        }
     }
     for cast in ops.into_iter().filter(|op| op.name() == CAST) {
         if let ([value], [result]) = (&cast.operands()[..], &cast.results()[..])

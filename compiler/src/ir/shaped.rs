@@ -46,6 +46,11 @@ impl<'c> Builder<'c> {
         self.shape_cast(x, x.ty().element().vector_of(x.ty().sizes().iter().product()))
     }
 
+    /// The vector of the indices `0..lanes`.
+    pub fn steps(&self, lanes: i64) -> Value<'c> {
+        self.op("vector.step").value(self.index_type().vector_of(lanes))
+    }
+
     /// Combines a vector's lanes; `kind` is a `vector.kind`, such as `add`.
     pub fn reduce(&self, kind: &str, x: Value<'c>) -> Value<'c> {
         let reduction = self.op("vector.reduction").operands([self.flatten(x)]);

@@ -1,7 +1,7 @@
 //! Lowers what no kernel took, `linalg` and the like, to loops of scalar ops for LLVM to optimise.
 
 use super::stock::{self, Step};
-use super::{failure, repairs};
+use super::{failure, masks, repairs, vectors};
 use crate::diagnostic::Result;
 use crate::ir::{Op, TypeExt};
 use crate::job::Job;
@@ -13,9 +13,11 @@ const EXPOSE: &[Step] = &[
     (&["affine.delinearize_index", "affine.linearize_index"], "affine-expand-index-ops"),
     (&["affine.*"], "lower-affine"),
     (&["vector.mask"], "func.func(lower-vector-mask)"),
-    // Unless it unrolls, this pass puts `alloca`s in loops.
-    (&["vector.transfer_*"], "convert-vector-to-scf{full-unroll=true},lower-affine"),
 ];
+
+/// Unless it unrolls, this pass puts `alloca`s in loops.
+const TRANSFERS: &[Step] =
+    &[(&["vector.transfer_*"], "convert-vector-to-scf{full-unroll=true},lower-affine")];
 
 const TO_LOOPS: &[Step] = &[
     (&["linalg.*"], "convert-linalg-to-loops,lower-affine"),
@@ -29,6 +31,8 @@ pub fn run(module: Op, job: &Job) -> Result<()> {
     repairs::run(module);
     for function in module.body().ops().into_iter().filter(|op| !op.has("mg.kernel")) {
         remark_on_loops(function, job);
+        function.descendants().into_iter().for_each(vectors::unroll);
+        function.descendants().into_iter().for_each(masks::simplify);
         if needs_optimizer(function) {
             module.set_attribute("mg.optimize", ());
         }
@@ -45,7 +49,9 @@ pub fn run(module: Op, job: &Job) -> Result<()> {
 
 pub(super) fn expose(module: Op) -> Result<()> {
     failure::pin_assertions(module);
-    stock::run(module, EXPOSE)
+    stock::run(module, EXPOSE)?;
+    module.descendants().into_iter().for_each(vectors::make_transfer);
+    stock::run(module, TRANSFERS)
 }
 
 fn is_loop(op: Op) -> bool {

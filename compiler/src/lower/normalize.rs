@@ -7,6 +7,9 @@ use crate::job::Job;
 use melior::ir::TypeLike;
 
 pub fn run(module: Op, _: &Job) -> Result<()> {
+    // A script of the transform dialect is for `--passes`, and no part of the program.
+    let is_script = |op: &Op| op.dialect() == "transform" || op.has("transform.with_named_sequence");
+    module.body().ops().into_iter().filter(is_script).for_each(Op::erase);
     module.descendants().into_iter().for_each(decompose::run);
     let ops = module.descendants();
     let is_elementwise = |op: &Op| {

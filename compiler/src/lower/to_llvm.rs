@@ -17,7 +17,7 @@ const EXPANSIONS: &[Step] = &[
     (&["memref.subview", "memref.expand_shape", "memref.collapse_shape"], "expand-strided-metadata"),
     (&["affine.*"], "lower-affine"),
     (&["math.clampf"], "math-expand-ops{ops=clampf}"),
-    (&["math.ipowi"], "convert-math-to-funcs{min-width-of-fpowi-exponent=33}"),
+    (&["math.ipowi", "math.fpowi"], "convert-math-to-funcs"),
     // The second pass would also make calls of what has an instruction.
     (
         &["math.acosh", "math.asinh", "math.atanh", "math.cbrt", "math.erf", "math.erfc"],

@@ -3,8 +3,9 @@
 use melior::ir::TypeLike;
 
 use super::{check_unless, out_of_bounds};
-use crate::ir::{AttributeExt, Builder, Compare, Op, TypeExt, Value};
+use crate::ir::{Builder, Compare, Op, TypeExt, Value};
 use crate::lower::descriptor::is_plain;
+use crate::lower::masks::Transfer;
 
 /// The run of `lanes` elements from `index` that an op touches on one axis of a memref.
 #[derive(Clone, Copy)]
@@ -31,42 +32,30 @@ pub fn indices(op: Op<'_>) -> Vec<Access<'_>> {
     let (indices, rest) = operands[at + 1..].split_at(array.ty().sizes().len());
     let access = |(axis, &index)| Access { op, array, axis, index, lanes: 1 };
     let mut accesses: Vec<_> = indices.iter().enumerate().map(access).collect();
-    let vector = operands[..at].iter().chain(&op.results()).chain(rest.last()).map(|value| value.ty()).next();
-    let shape = vector.filter(|_| op.dialect() == "vector" && !array.ty().element().is_vector());
-    let shape = shape.map(TypeExt::sizes).unwrap_or_default();
-
     match op.name() {
-        "vector.transfer_read" | "vector.transfer_write" => return transfer(b, op, accesses, &shape),
+        "vector.transfer_read" | "vector.transfer_write" => return transfer(b, op, accesses),
         "vector.gather" | "vector.scatter" => scattered(b, &accesses, b.flatten(rest[0]), b.flatten(rest[1])),
         "vector.maskedload" | "vector.maskedstore" => masked(b, &accesses, b.flatten(rest[0])),
         "vector.expandload" | "vector.compressstore" => masked(b, &accesses, packed(b, b.flatten(rest[0]))),
-        _ => {
+        "vector.load" | "vector.store" if !array.ty().element().is_vector() => {
+            let vector = if at == 0 { op.result(0) } else { operands[0] };
             accesses
-                .iter_mut()
-                .rev()
-                .zip(shape.iter().rev())
-                .for_each(|(access, &lanes)| access.lanes = lanes);
+                .last_mut()
+                .into_iter()
+                .for_each(|last| last.lanes = vector.ty().sizes().iter().product());
             return accesses;
         }
+        _ => return accesses,
     }
     Vec::new()
 }
 
-/// A transfer along one axis at most. Unless it is `in_bounds`, it stops at the end of that axis.
-fn transfer<'c>(
-    b: &Builder<'c>,
-    op: Op<'c>,
-    mut accesses: Vec<Access<'c>>,
-    shape: &[i64],
-) -> Vec<Access<'c>> {
-    let map = op.attribute("permutation_map").and_then(|map| map.affine_map());
-    let along = map.and_then(|map| map.result(0).ok()).filter(|along| along.is_dim());
-    let Some(along) = along.map(|along| along.dim_position()) else { return accesses };
-    let lanes = shape.first().copied().unwrap_or(1);
-    let flags = op.attribute("in_bounds").and_then(|flags| flags.elements()).unwrap_or_default();
-    let stops = flags.first().and_then(|flag| flag.integer()) != Some(1);
+/// By now it has one dimension at most.
+fn transfer<'c>(b: &Builder<'c>, op: Op<'c>, mut accesses: Vec<Access<'c>>) -> Vec<Access<'c>> {
+    let Some(Transfer { array, axis: along, index, lanes, stops }) = Transfer::of(op) else {
+        return accesses;
+    };
     let mask = op.operand_groups().last().and_then(|mask| mask.first().copied());
-    let Access { array, index, .. } = accesses[along];
     match mask {
         None if !stops => accesses[along].lanes = lanes,
         None => {
@@ -75,7 +64,7 @@ fn transfer<'c>(
         }
         Some(mut mask) => {
             if stops {
-                let reached = b.add(b.splat(index, lanes), steps(b, lanes));
+                let reached = b.add(b.splat(index, lanes), b.steps(lanes));
                 mask = b.and(mask, b.compare(Compare::Lt, reached, b.splat(b.dim(array, along), lanes)));
             }
             let last = accesses.remove(along);
@@ -95,7 +84,7 @@ fn masked<'c>(b: &Builder<'c>, accesses: &[Access<'c>], mask: Value<'c>) {
     let all_fit = others.iter().fold(ends_fit, |all, access| b.and(all, access.fits(b)));
     b.when(b.not(all_fit), |b| {
         check_start(b, others, mask);
-        check_lanes(b, [last.index, size], steps(b, lanes), mask, &out_of_bounds(last.op, last.axis));
+        check_lanes(b, [last.index, size], b.steps(lanes), mask, &out_of_bounds(last.op, last.axis));
     });
 }
 
@@ -140,10 +129,6 @@ fn check_lanes<'c>(
 fn packed<'c>(b: &Builder<'c>, mask: Value<'c>) -> Value<'c> {
     let count = b.reduce("add", b.convert("arith.extui", mask, mask.ty().with_integers(32)));
     b.convert("vector.create_mask", b.index_cast(count, b.index_type()), mask.ty())
-}
-
-fn steps<'c>(b: &Builder<'c>, lanes: i64) -> Value<'c> {
-    b.op("vector.step").value(b.index_type().vector_of(lanes))
 }
 
 /// The positions inside a vector that are not constants.
