@@ -66,11 +66,12 @@ fn texts_read_the_same_however_they_are_saved() {
     let mlir = "// café\nfunc.func @f(%a: tensor<2xf64>) {\n  mg.print %a : tensor<2xf64>\n  return\n}\n";
     for text in ["# café\nlet x = [1,\n  2]\nprint x * 2\n", mlir] {
         let expected = read("-", text).unwrap();
-        let variants: [Vec<u8>; 7] = [
+        let variants: [Vec<u8>; 8] = [
             format!("\u{feff}{text}").into(),
             text.replace('\n', "\r\n").into(),
             text.replace('\n', "\r").into(),
             text.replace(' ', "\t").into(),
+            text.replace(' ', "\u{a0}").into(),
             text.trim_end().into(),
             text.chars().map(|latin1| latin1 as u8).collect(),
             format!("\u{feff}{text}").encode_utf16().flat_map(u16::to_le_bytes).collect(),

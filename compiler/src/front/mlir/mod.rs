@@ -4,8 +4,10 @@ mod legacy;
 mod nesting;
 mod unknown;
 
+use std::borrow::Cow;
+
 use melior::ir::Module;
-use mgcc_dialect::syntax::{self, Rewritten};
+use mgcc_dialect::syntax::{self, Rewritten, Tokens};
 use mgcc_runtime::limits::MAX_ERRORS;
 
 use crate::diagnostic::{Diagnostic, Error, Kind, Place, Result};
@@ -17,9 +19,10 @@ pub(super) fn read<'c>(context: &'c Context, source: &Source) -> Result<Module<'
     if source.text().contains("mg.") {
         mgcc_dialect::register(context);
     }
+    let text = with_plain_spaces(source.text());
     // Old names are looked for only in a text that today's parser refuses, so they cannot change a valid one.
-    let parsed = parse(context, source, None).or_else(|error| match legacy::rename(source.text()) {
-        Some(renamed) => parse(context, source, Some(&renamed)),
+    let parsed = parse(context, source, &text, None).or_else(|error| match legacy::rename(&text) {
+        Some(renamed) => parse(context, source, renamed.text(), Some(&renamed)),
         None => Err(error),
     });
     let explain = |fault| legacy::explain(unknown::explain(fault, context, source), source);
@@ -33,10 +36,26 @@ pub(super) fn read<'c>(context: &'c Context, source: &Source) -> Result<Module<'
     }
 }
 
-/// Runs MLIR's parser, and with it MLIR's verifier, on `renamed` if there is one, and else on `source`.
-fn parse<'c>(context: &'c Context, source: &Source, renamed: Option<&Rewritten>) -> Result<Module<'c>> {
+/// Text from a web page has no-break spaces, which MLIR refuses. Every offset stays as it is.
+fn with_plain_spaces(text: &str) -> Cow<'_, str> {
+    let mut plain = Cow::Borrowed(text);
+    if !text.is_ascii() {
+        for space in Tokens::new(text).filter(|token| token.text.starts_with(char::is_whitespace)) {
+            plain.to_mut().replace_range(space.range(), &" ".repeat(space.text.len()));
+        }
+    }
+    plain
+}
+
+/// Runs MLIR's parser, and with it MLIR's verifier, on `text`: that of `renamed`, or else of `source`.
+fn parse<'c>(
+    context: &'c Context,
+    source: &Source,
+    text: &str,
+    renamed: Option<&Rewritten>,
+) -> Result<Module<'c>> {
     let before_renaming = |offset| renamed.map_or(offset, |renamed| renamed.original_offset(offset));
-    let generic = syntax::to_generic(renamed.map_or(source.text(), Rewritten::text)).map_err(|error| {
+    let generic = syntax::to_generic(text).map_err(|error| {
         Diagnostic::new(Kind::Syntax, error.to_string())
             .at_place(source.place(before_renaming(error.range.start)..before_renaming(error.range.end)))
             .note(format!("it is written: {}", syntax::usage(error.op)))
