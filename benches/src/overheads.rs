@@ -1,0 +1,69 @@
+//! Times what is not arithmetic: a small call, the command from start to end, and compiles.
+
+use std::env;
+use std::hint::black_box;
+
+use criterion::Throughput;
+use mgcc::Tensor;
+use ndarray::{Array2, array};
+
+use crate::kernels::PROGRAM;
+use crate::timer::Timer;
+use crate::tools::{STOCK_LOWERING, shell};
+
+pub const CHAINS: [usize; 2] = [1000, 10_000];
+
+pub fn time(timer: &mut Timer) {
+    small_call(timer);
+    command(timer);
+    CHAINS.into_iter().for_each(|ops| compile(timer, ops));
+}
+
+fn small_call(timer: &mut Timer) {
+    let (a, b) = (&array![[1.0, 2.0], [3.0, 4.0]], &array![[5.0, 6.0], [7.0, 8.0]]);
+    timer.time(("small_call", "mgcc", 2), Throughput::Elements(4), || {
+        let add = mgcc::compile(PROGRAM).unwrap().function("add").unwrap();
+        let mut sum = Array2::<f64>::zeros((2, 2));
+        add.call_into((a, b), (&mut sum,)).unwrap();
+        assert_eq!(sum, a + b);
+        move || add.call_into((black_box(a), black_box(b)), (&mut sum,)).unwrap()
+    });
+    timer.time(("small_call", "ndarray", 2), Throughput::Elements(4), || || black_box(a) + black_box(b));
+}
+
+/// Both sides pay for one bash.
+fn command(timer: &mut Timer) {
+    let ours = || {
+        let this = env::current_exe().unwrap();
+        shell(concat!(env!("CARGO"), " build --quiet --release --package mgcc --bin mgcc"));
+        let command = this.ancestors().nth(2).unwrap().join("mgcc");
+        format!("{command:?} --jit ../examples/add_tensors.mlir '[[1,2],[3,4]]' '[[5,6],[7,8]]'")
+    };
+    let theirs = || {
+        let helpers = format!("{}/libmlir_runner_utils.so", shell("llvm-config --libdir").trim());
+        format!(
+            "{} programs/add_for_runner.mlir | mlir-runner --entry-point-result=void --shared-libs={helpers}",
+            STOCK_LOWERING
+        )
+    };
+    for (side, line) in [("mgcc", &ours as &dyn Fn() -> String), ("mlir_runner", &theirs)] {
+        timer.time(("command", side, 2), Throughput::Elements(1), || {
+            let line = line();
+            assert!(shell(&line).replace(' ', "").ends_with("[[6,8],\n[10,12]]\n"));
+            move || shell(&line)
+        });
+    }
+}
+
+/// From text to the first result.
+fn compile(timer: &mut Timer, ops: usize) {
+    let text =
+        format!("def f(x: tensor[?], y: tensor[?]) = {{\n{}x\n}}", "let x = abs(x + y)\n".repeat(ops / 2));
+    timer.time(("compile", "mgcc", ops), Throughput::Elements(ops as u64), || {
+        || {
+            let chain = mgcc::compile(&text).unwrap().function("f").unwrap();
+            let result: Tensor<f64> = chain.call((&[0.0; 20], &[2.0; 20])).unwrap();
+            assert_eq!(result.as_slice(), [ops as f64; 20]);
+        }
+    });
+}
