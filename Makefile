@@ -7,11 +7,11 @@ export PATH := $(LLVM_BIN):$(PATH)
 export MGCC_CROSS_TOOLCHAIN ?= $(CURDIR)/target/cross-rust
 
 IN_VENV := . $(VENV)/bin/activate &&
-# The Python extension is built by maturin, and the benchmarks have heavy dependencies and no tests.
-TESTED := --locked --workspace --exclude mgcc-python --exclude mgcc-benches
+# The Python extension is built by maturin, and the benchmarks and fuzz targets have no tests.
+TESTED := --locked --workspace --exclude mgcc-python --exclude mgcc-benches --exclude mgcc-fuzz
 ARCHIVE = mgcc-$(shell sed -n 's/^version = "\(.*\)"/\1/p' Cargo.toml)-$(shell uname -m)-linux
 
-.PHONY: build run test lint test-rust test-python setup-test wheel dist bench bench-peers help
+.PHONY: build run test lint test-rust test-python setup-test wheel dist bench bench-peers fuzz help
 .NOTPARALLEL:
 
 build: ## target/release/mgcc
@@ -60,6 +60,15 @@ bench-peers: ## through Python, beside NumPy, Numba, JAX and PyTorch; FLAGS=--he
 	@scripts/setup build peers
 	$(IN_VENV) cd python && maturin develop --release
 	$(IN_VENV) python benches/peers $(FLAGS)
+
+FUZZ_SECONDS ?= 900
+fuzz: ## each parser in turn, for FUZZ_SECONDS
+	@scripts/setup fuzz
+	for target in language dialect values; do \
+	  mkdir -p target/corpus/$$target && \
+	  cargo fuzz run --dev --sanitizer none $$target target/corpus/$$target fuzz/samples/$$target -- \
+	    -max_total_time=$(FUZZ_SECONDS) -max_len=2048 -timeout=20 || exit; \
+	done
 
 help:
 	@sed -n 's/^\([a-z-]*\):.*## /\1\t/p' Makefile | expand -t 14

@@ -51,7 +51,7 @@ fn results_larger_than_the_cache() {
     assert!(sum.as_slice().iter().copied().eq((0..a.len()).map(|index| 2.0 * index as f64)));
 
     let mut padded = Array2::from_elem((SHAPE.0, SHAPE.1 + 2), -1.0);
-    function("add").call_into((&a, &a), (padded.slice_mut(s![.., 1..-1]),)).unwrap();
-    assert!(Zip::from(padded.slice(s![.., 1..-1])).and(&a).all(|&sum, &a| sum == 2.0 * a));
+    function("add").call_into((&a, &a), (padded.slice_mut(s![.., 1..=SHAPE.1]),)).unwrap();
+    assert!(Zip::from(padded.slice(s![.., 1..=SHAPE.1])).and(&a).all(|&sum, &a| sum == 2.0 * a));
     assert!(padded.slice(s![.., ..;SHAPE.1 + 1]).iter().all(|&edge| edge == -1.0));
 }

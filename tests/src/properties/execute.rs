@@ -19,7 +19,7 @@ pub struct Compiled(mgcc::Function);
 
 impl Compiled {
     pub fn new(program: &Program) -> Verdict<Self> {
-        let function = mgcc::compile(&program.to_string()).and_then(|module| module.function("main"));
+        let function = mgcc::compile(program.to_string()).and_then(|module| module.function("main"));
         function.map(Self).map_err(|error| error.to_string())
     }
 
