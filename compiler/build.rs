@@ -16,6 +16,8 @@ fn main() {
     let missing = out_dir().join("missing.a");
     fs::write(&missing, []).expect("OUT_DIR is writable");
     println!("cargo::rerun-if-changed=build.rs");
+    // Relocating LLVM's 285,000 pointers would be a third of the time that the command takes to start.
+    println!("cargo::rustc-link-arg-bins=-no-pie");
     for architecture in ARCHITECTURES {
         let path = archive(architecture).unwrap_or_else(|| missing.clone());
         println!("cargo::rustc-env=MGCC_RUNTIME_{architecture}={}", path.display());

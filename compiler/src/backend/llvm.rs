@@ -12,11 +12,11 @@ use inkwell::llvm_sys::{LLVMDiagnosticSeverity, LLVMTypeKind};
 use inkwell::memory_buffer::MemoryBuffer;
 use inkwell::module::{Linkage, Module};
 use inkwell::passes::PassBuilderOptions;
-use inkwell::targets::FileType;
+use inkwell::targets::{FileType, TargetMachine};
 use inkwell::values::{AsValueRef, InstructionValue};
 use rustc_hash::FxHashSet;
 
-use super::{Target, system};
+use super::{Target, machine, system};
 use crate::diagnostic::{Diagnostic, Kind, Result};
 use crate::ir::{self, Op};
 
@@ -38,10 +38,19 @@ pub fn generate(module: Op, target: &Target, exported: &[String], form: Form) ->
         true => (OptimizationLevel::Aggressive, "default<O3>"),
         false => (OptimizationLevel::Default, CHEAP_PASSES),
     };
-    let machine = target.machine(level)?;
+    module.set_attribute("llvm.target_triple", &*target.triple());
+    machine::lend(target, level, |machine| generate_with(machine, passes, module, exported, form))
+}
+
+fn generate_with(
+    machine: &TargetMachine,
+    passes: &str,
+    module: Op,
+    exported: &[String],
+    form: Form,
+) -> Result<Vec<u8>> {
     let layout = machine.get_target_data().get_data_layout();
     module.set_attribute("llvm.data_layout", &*layout.as_str().to_string_lossy());
-    module.set_attribute("llvm.target_triple", &*target.triple());
 
     let errors = RefCell::new(Vec::new());
     let context = Context::create();
@@ -50,7 +59,7 @@ pub fn generate(module: Op, target: &Target, exported: &[String], form: Form) ->
     let code = translate(module, &context)?;
     hide_all_but(&code, exported);
     add_bfloat_helpers(&code)?;
-    code.run_passes(passes, &machine, optimizer_options()).map_err(system)?;
+    code.run_passes(passes, machine, optimizer_options()).map_err(system)?;
     let emit = |file| machine.write_to_memory_buffer(&code, file).map(|bytes| bytes.as_slice().to_vec());
     let bytes = match form {
         Form::Llvm => code.to_string().into_bytes(),

@@ -15,7 +15,7 @@ use inkwell::llvm_sys::orc2::lljit::*;
 use inkwell::llvm_sys::orc2::*;
 use object::{Object, ObjectSymbol, SymbolKind};
 
-use super::{Externals, Resolver, Target, system};
+use super::{Externals, Resolver, Target, machine, system};
 use crate::diagnostic::Result;
 
 /// Machine code in this process's memory, which dropping it frees.
@@ -67,7 +67,8 @@ impl Code {
             // SAFETY: the reporter owns the error.
             unsafe { LLVMConsumeError(error) }
         }
-        let machine = mem::ManuallyDrop::new(Target::host().machine(OptimizationLevel::None)?);
+        // It compiles nothing, so it gets the CPU that is quickest to describe.
+        let machine = mem::ManuallyDrop::new(machine::new(&Target::default(), OptimizationLevel::None)?);
         let mut jit = ptr::null_mut();
         // SAFETY: each call takes over what the one before it made, starting with the machine.
         unsafe {

@@ -5,6 +5,7 @@ mod cpus;
 mod link;
 mod llvm;
 mod load;
+mod machine;
 mod symbols;
 mod target;
 

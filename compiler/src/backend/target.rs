@@ -1,9 +1,8 @@
 //! The machine that code is generated for.
 
-use std::sync::{LazyLock, Once};
+use std::sync::LazyLock;
 
-use inkwell::OptimizationLevel;
-use inkwell::targets::{self, CodeModel, InitializationConfig, RelocMode, TargetMachine, TargetTriple};
+use inkwell::targets::TargetMachine;
 
 use super::{cpus, system};
 use crate::diagnostic::{Result, nearest};
@@ -13,8 +12,8 @@ use crate::job::Isa;
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Target {
     architecture: Architecture,
-    cpu: String,
-    features: String,
+    pub(super) cpu: String,
+    pub(super) features: String,
     isas: Vec<Isa>,
 }
 
@@ -90,21 +89,6 @@ impl Target {
 
     pub(super) fn architecture(&self) -> Architecture {
         self.architecture
-    }
-
-    pub(super) fn machine(&self, level: OptimizationLevel) -> Result<TargetMachine> {
-        // Registering is not thread-safe, so both are registered before either is looked up.
-        static REGISTER: Once = Once::new();
-        REGISTER.call_once(|| {
-            targets::Target::initialize_x86(&InitializationConfig::default());
-            targets::Target::initialize_aarch64(&InitializationConfig::default());
-        });
-        let triple = TargetTriple::create(&self.triple());
-        let target = targets::Target::from_triple(&triple).map_err(system)?;
-        let (cpu, features) = (&self.cpu, &self.features);
-        let machine =
-            target.create_target_machine(&triple, cpu, features, level, RelocMode::PIC, CodeModel::Small);
-        Ok(machine.ok_or_else(|| system(format!("LLVM cannot generate code for `{cpu}`")))?)
     }
 }
 

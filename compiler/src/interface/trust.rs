@@ -55,6 +55,7 @@ fn reason(op: Op) -> Option<&'static str> {
         _ if op.result_types().into_iter().any(TypeExt::has_memory_space) => {
             Some("uses another memory space")
         }
+        "memref.global" if !op.has("initial_value") => Some("is external"),
         "func.call_indirect" => Some("calls through a pointer"),
         "ub.unreachable" => Some("has no checks"),
         _ => (!CHECKED_DIALECTS.contains(&op.dialect())).then_some("has no checks"),

@@ -47,6 +47,7 @@ fn safe_loading_refuses_whatever_could_crash_the_host() {
     let inside = |body| format!("func.func @f(%m: memref<4xf64>) {{\n{body}\nreturn\n}}");
     for (text, why) in [
         (EXTERNAL.into(), "external"),
+        ("memref.global @environ : memref<i64>".into(), "external"),
         (inside("call @f(%m) : (memref<4xf64>) -> ()"), "recursive"),
         (inside("memref.dealloc %m : memref<4xf64>"), "by hand"),
         (inside("%p = llvm.mlir.zero : !llvm.ptr\n%x = llvm.load %p : !llvm.ptr -> f64"), "no checks"),
