@@ -2,7 +2,9 @@
 
 mod api;
 mod command;
+mod conversion;
 mod differential;
+mod doctor;
 mod file_tests;
 mod front;
 mod large_programs;

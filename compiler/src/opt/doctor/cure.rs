@@ -5,7 +5,7 @@ use super::trial::{Patient, Run};
 use crate::opt::{Pass, names};
 use crate::pipeline::Stage;
 
-/// A list of passes that gave LLVM IR.
+/// A list of passes that was tried.
 pub struct Cure<'c> {
     pub steps: Vec<Step>,
     pub run: Run<'c>,
@@ -32,22 +32,25 @@ enum Liberty {
     Drop,
 }
 
-pub fn find<'c>(patient: &Patient<'_, 'c>, given: &[Pass]) -> Option<Cure<'c>> {
+/// The nearest list that works, or if there is none, the user's with all of MLIR's lowerings in order.
+pub fn find<'c>(patient: &Patient<'_, 'c>, given: &[Pass]) -> Cure<'c> {
     let mut recipes = [recipe::stock(), recipe::ours()];
     if given.iter().filter_map(|pass| names::ours(&pass.name)).any(|pass| pass.stage > Stage::Fused) {
         recipes.reverse();
     }
-    recipes.iter().find_map(|recipe| {
+    let cure = recipes.iter().find_map(|recipe| {
         let attempt = |liberty| {
-            let cure = complete(patient, recipe, arrange(given, recipe, liberty))?;
-            Some(shrink(patient, given, cure))
+            let cure = complete(patient, recipe, arrange(given, recipe, liberty));
+            cure.run.works().then(|| shrink(patient, given, cure))
         };
         // Another pass can often make up for one that is out of place, but moving that one is the cure.
         let is_sorted = arrange(given, recipe, Liberty::Add).is_sorted_by_key(|&(rank, _)| rank);
         let mild = [attempt(Liberty::Add), (!is_sorted).then(|| attempt(Liberty::Reorder)).flatten()];
         let mild = mild.into_iter().flatten().min_by_key(|cure| cure.steps.len());
         mild.or_else(|| [Liberty::Gather, Liberty::Configure, Liberty::Drop].into_iter().find_map(attempt))
-    })
+    });
+    let stock = recipe::stock();
+    cure.unwrap_or_else(|| complete(patient, &stock, arrange(given, &stock, Liberty::Reorder)))
 }
 
 pub fn passes(steps: &[Step]) -> Vec<Pass> {
@@ -79,7 +82,7 @@ fn arrange(given: &[Pass], recipe: &[Row], liberty: Liberty) -> Vec<(usize, Step
 }
 
 /// Runs the user's passes, and each other of the recipe, if it is wanted once all above it have run.
-fn complete<'c>(patient: &Patient<'_, 'c>, recipe: &[Row], ranked: Vec<(usize, Step)>) -> Option<Cure<'c>> {
+fn complete<'c>(patient: &Patient<'_, 'c>, recipe: &[Row], ranked: Vec<(usize, Step)>) -> Cure<'c> {
     let (mut trial, mut steps, mut done) = (patient.start(), Vec::new(), 0);
     for (number, row) in recipe.iter().enumerate() {
         let due = ranked.iter().rposition(|&(rank, _)| rank <= number + 1).map_or(0, |last| last + 1);
@@ -92,7 +95,7 @@ fn complete<'c>(patient: &Patient<'_, 'c>, recipe: &[Row], ranked: Vec<(usize, S
             steps.push(Step { pass: row.pass(), origin: None });
         }
     }
-    Some(Cure { steps, run: trial.finish() }).filter(|cure| cure.run.works())
+    Cure { steps, run: trial.finish() }
 }
 
 /// Takes out each added pass, and gives back each dropped pass and each option, if the list then still works.

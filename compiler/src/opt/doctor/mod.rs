@@ -32,8 +32,8 @@ pub fn examine(module: Op, passes: &[Pass], job: &Job) -> Option<Diagnosis> {
         return None;
     }
     let cure = cure::find(&patient, passes);
-    let faults = Case { patient: &patient, passes, run: &run, cure: cure.as_ref() }.faults();
-    Some(Diagnosis { faults, cure: cure.map(|cure| cure::passes(&cure.steps)) })
+    let faults = Case { patient: &patient, passes, run: &run, cure: &cure }.faults();
+    Some(Diagnosis { faults, cure: cure.run.works().then(|| cure::passes(&cure.steps)) })
 }
 
 /// Whether the module holds only ops that LLVM IR can be made of.

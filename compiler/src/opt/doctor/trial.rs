@@ -92,9 +92,8 @@ impl<'c> Trial<'_, 'c> {
         self.run.failure.is_some()
     }
 
-    /// The census after the last pass that succeeded.
     pub fn census(&self) -> &Census<'c> {
-        &self.run.history[self.run.history.len() - 1]
+        self.run.census()
     }
 
     pub fn finish(mut self) -> Run<'c> {
@@ -113,7 +112,12 @@ impl<'c> Trial<'_, 'c> {
     }
 }
 
-impl Run<'_> {
+impl<'c> Run<'c> {
+    /// The census after the last pass that succeeded.
+    pub fn census(&self) -> &Census<'c> {
+        &self.history[self.history.len() - 1]
+    }
+
     pub fn works(&self) -> bool {
         self.failure.is_none() && self.left.is_empty() && self.untranslatable.is_none()
     }

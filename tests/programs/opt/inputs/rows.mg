@@ -1,0 +1,1 @@
+def centre(x: tensor[?x?]) = x - row_mean(x)
