@@ -6,7 +6,7 @@
 
 use std::fmt::Write;
 use std::fs;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use itertools::Itertools;
 use mgcc::ir::{Module, Op, Type, TypeExt, context};
@@ -16,18 +16,22 @@ use crate::support::{Scratch, repository};
 /// No size is a multiple of a vector's length, or of a tile's.
 const SIZES: [(&str, usize); 4] = [("N", 13), ("M", 19), ("K", 7), ("L", 131)];
 
+/// The most passes that `stock.sh` runs.
+const STOCK_STEPS: usize = 22;
+
 #[test]
 fn mgcc_agrees_with_mlir_runner() {
     let files = fs::read_dir(repository().join("tests/upstream")).unwrap().map(|entry| entry.unwrap().path());
     let programs =
         files.filter(|path| path.extension().is_some_and(|it| it == "mlir")).sorted().collect_vec();
     assert!(programs.len() >= 40);
-    let fails = |path: &&_| std::panic::catch_unwind(|| compare(Path::new(path))).is_err();
-    let failed = programs.iter().filter(fails).collect_vec();
+    let fails =
+        |&(number, path): &(usize, &PathBuf)| std::panic::catch_unwind(|| compare(path, number)).is_err();
+    let failed = programs.iter().enumerate().filter(fails).collect_vec();
     assert!(failed.is_empty(), "these disagree: {failed:#?}");
 }
 
-fn compare(path: &Path) {
+fn compare(path: &Path, number: usize) {
     let text = fs::read_to_string(path).unwrap();
     let directive = |name| text.lines().find_map(|line| line.strip_prefix(name));
     let mut random = fastrand::Rng::with_seed(text.len() as u64);
@@ -37,25 +41,31 @@ fn compare(path: &Path) {
 
     let scratch = Scratch::new();
     scratch.write("whole.mlir", with_main(&text, &arguments));
-    let stock = scratch.shell(&format!(
-        "'{}' whole.mlir | mlir-runner --entry-point-result=void \
-         --shared-libs=$(llvm-config --libdir)/libmlir_c_runner_utils.so",
-        path.with_file_name("stock.sh").display()
-    ));
-    let expected = stock.succeeds().stdout.lines().map(Number::from_runner).collect_vec();
+    let lower = format!("'{}' whole.mlir", path.with_file_name("stock.sh").display());
+    let printed = |line: &str| scratch.shell(line).succeeds().stdout.lines().map(Number::read).collect_vec();
+    let helpers = "$(llvm-config --libdir)/libmlir_c_runner_utils.so";
+    let expected =
+        printed(&format!("{lower} | mlir-runner --entry-point-result=void --shared-libs={helpers}"));
     assert!(!expected.is_empty());
+    let check = |how: &str, found: Vec<Number>| {
+        assert_eq!(found.len(), expected.len(), "{} {how}", path.display());
+        for (at, (found, expected)) in found.iter().zip(&expected).enumerate() {
+            let agrees = found.agrees_with(expected, tolerance);
+            assert!(agrees, "{} {how}: element {at} is {found:?}, not {expected:?}", path.display());
+        }
+    };
+
+    // mgcc takes over from the stock pipeline, at another point for each program.
+    let steps = format!("STEPS={}", number % STOCK_STEPS + 1);
+    check(&steps, printed(&format!("{steps} {lower} | mgcc --jit -")));
 
     let values = arguments.iter().map(|it| format!("{}={}", it.shape(), it.elements.join(" "))).collect_vec();
     for flags in [&[][..], &["--unchecked"]] {
         let command = [&["--jit", path.to_str().unwrap(), "-e", "run"], flags].concat();
         let ours = scratch.mgcc(&command.into_iter().chain(values.iter().map(String::as_str)).collect_vec());
         let words = ours.succeeds().stdout.split(|letter: char| "[], \n".contains(letter));
-        let words = words.filter(|word| !word.is_empty()).collect_vec();
-        assert_eq!(words.len(), expected.len(), "{} {flags:?}", path.display());
-        for (at, (word, expected)) in words.into_iter().zip(&expected).enumerate() {
-            let agrees = expected.agrees_with(word, tolerance);
-            assert!(agrees, "{} {flags:?}: element {at} is {word}, not {expected:?}", path.display());
-        }
+        let words = words.filter(|word| !word.is_empty()).zip_eq(&expected);
+        check(&flags.concat(), words.map(|(word, like)| like.parse_like(word)).collect());
     }
 }
 
@@ -163,7 +173,7 @@ enum Number {
 }
 
 impl Number {
-    fn from_runner(line: &str) -> Self {
+    fn read(line: &str) -> Self {
         let (ty, bits) = line.split_once(' ').unwrap();
         let bits: i64 = bits.parse().unwrap();
         match ty {
@@ -173,14 +183,23 @@ impl Number {
         }
     }
 
-    fn agrees_with(&self, word: &str, tolerance: f64) -> bool {
-        let (expected, found) = match *self {
-            Self::Integer(number) => {
-                return word.replace("true", "1").replace("false", "0").parse() == Ok(number);
+    fn parse_like(&self, word: &str) -> Self {
+        match self {
+            Self::Integer(_) => {
+                Self::Integer(word.replace("true", "1").replace("false", "0").parse().unwrap())
             }
-            Self::Single(number) => (number.into(), word.parse::<f32>().unwrap().into()),
-            Self::Double(number) => (number, word.parse::<f64>().unwrap()),
-        };
-        expected.to_bits() == found.to_bits() || (found - expected).abs() < tolerance * expected.abs()
+            Self::Single(_) => Self::Single(word.parse().unwrap()),
+            Self::Double(_) => Self::Double(word.parse().unwrap()),
+        }
+    }
+
+    fn agrees_with(&self, expected: &Self, tolerance: f64) -> bool {
+        let is_near = |x: f64, y: f64| x.to_bits() == y.to_bits() || (x - y).abs() < tolerance * y.abs();
+        match (self, expected) {
+            (Self::Integer(x), Self::Integer(y)) => x == y,
+            (&Self::Single(x), &Self::Single(y)) => is_near(x.into(), y.into()),
+            (&Self::Double(x), &Self::Double(y)) => is_near(x, y),
+            _ => false,
+        }
     }
 }

@@ -8,7 +8,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::parked::Parked;
 use crate::diagnostic::Result;
-use crate::ir::{AttributeExt, Builder, DYNAMIC, Op, Type, TypeExt, Value, run_pipeline};
+use crate::ir::{AttributeExt, Block, Builder, DYNAMIC, Op, Type, TypeExt, Value, run_pipeline};
 use crate::job::Job;
 use crate::lower::descriptor::is_memref;
 use crate::lower::{checks, entry, failure, stock};
@@ -72,9 +72,18 @@ fn bufferize<'c>(module: Op<'c>, outside: &Builder<'c>) -> Result<()> {
     own.hide(module);
     let parked = Parked::take(module, outside);
     run_pipeline(module, DEALLOCATE)?;
+    module.descendants().into_iter().flat_map(Op::blocks).for_each(end_with_terminator);
     parked.put_back(module);
     reveal(module, &on_buffers);
     Ok(())
+}
+
+/// MLIR takes a call's scalar result for a view of its arguments, and may free those after it is returned.
+fn end_with_terminator(block: Block) {
+    let ops = block.ops();
+    if let Some(&terminator) = ops.iter().rfind(|op| op.name() != "memref.dealloc") {
+        Builder::at_end(block, terminator.location()).insert(terminator);
+    }
 }
 
 fn signatures_of(module: Op<'_>) -> Signatures<'_> {

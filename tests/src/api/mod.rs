@@ -1,6 +1,7 @@
 //! The Rust API: calls, compilation, and what a host's memory and threads can count on.
 
 mod calls;
+mod checks;
 #[path = "../../../examples/rust/embed.rs"]
 mod embed;
 mod memory;

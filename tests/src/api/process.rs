@@ -64,6 +64,31 @@ fn a_million_calls_and_a_million_failing_ones_leak_nothing() {
 }
 
 #[test]
+fn tensors_in_loops_and_large_allocas_leak_nothing() {
+    alone(|| {
+        let grow = function(
+            "func.func @grow(%x: tensor<?xi64>, %at: index) -> (tensor<?xi64>, tensor<?xi64>) {
+               %scratch = memref.alloca() : memref<100000xi64>
+               %r:2 = affine.for %i = 0 to 3 iter_args(%a = %x, %b = %x) -> (tensor<?xi64>, tensor<?xi64>) {
+                 %longer = tensor.concat dim(0) %a, %b : (tensor<?xi64>, tensor<?xi64>) -> tensor<?xi64>
+                 %far = arith.muli %at, %i : index
+                 %v = tensor.extract %longer[%far] : tensor<?xi64>
+                 memref.store %v, %scratch[%at] : memref<100000xi64>
+                 %w = memref.load %scratch[%i] : memref<100000xi64>
+                 %next = tensor.insert %w into %longer[%i] : tensor<?xi64>
+                 affine.yield %b, %next : tensor<?xi64>, tensor<?xi64>
+               }
+               return %r#1, %r#1 : tensor<?xi64>, tensor<?xi64>
+             }",
+        );
+        stays_flat(100_000, 1024, |round| {
+            let outcome = grow.call::<Vec<Tensor<i64>>>((&[1_i64, 2], round as i64 % 2 * 5));
+            assert_eq!(outcome.is_ok(), round % 2 == 0);
+        });
+    });
+}
+
+#[test]
 fn two_thousand_modules_leak_nothing() {
     alone(|| {
         stays_flat(2000, 2048, |round| {

@@ -50,6 +50,7 @@ fn safe_loading_refuses_whatever_could_crash_the_host() {
         ("memref.global @environ : memref<i64>".into(), "external"),
         (inside("call @f(%m) : (memref<4xf64>) -> ()"), "recursive"),
         (inside("memref.dealloc %m : memref<4xf64>"), "by hand"),
+        (inside("%table = memref.alloca() : memref<2xmemref<4xf64>>"), "raw pointers"),
         (inside("%p = llvm.mlir.zero : !llvm.ptr\n%x = llvm.load %p : !llvm.ptr -> f64"), "no checks"),
     ] {
         fails(mgcc::compile(text), &[why, "load_trusted"]);

@@ -81,7 +81,7 @@ fn check_unless<'c>(
     [x, y]: [Value<'c>; 2],
     message: &str,
 ) {
-    if b.compare(how, x, y).as_integer() == Some(1) {
+    if x.as_integer().and(y.as_integer()).is_some() && b.compare(how, x, y).as_integer() == Some(1) {
         return;
     }
     let [zero, passing] = [0, i64::from(how == Compare::Below)].map(|number| b.integer(x.ty(), number));
