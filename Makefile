@@ -70,5 +70,8 @@ fuzz: ## each parser in turn, for FUZZ_SECONDS
 	    -max_total_time=$(FUZZ_SECONDS) -max_len=2048 -timeout=20 || exit; \
 	done
 
+bench-upstream: build setup-test ## upstream MLIR, with and without checks, beside its stock pipeline
+	$(IN_VENV) python benches/upstream.py $(FLAGS)
+
 help:
 	@sed -n 's/^\([a-z-]*\):.*## /\1\t/p' Makefile | expand -t 14

@@ -41,9 +41,15 @@ def main() -> None:
             libraries = build(path, options.mgcc, Path(folder))
             stock, unchecked, checked = race(path.read_text(), libraries, options.seconds)
             ratios.append((unchecked / stock, checked / unchecked))
-            print(f"| {path.stem} | {stock / 1e3:.1f} | {ratios[-1][0]:.2f} | {ratios[-1][1]:.2f} |", flush=True)
+            print(
+                f"| {path.stem} | {stock / 1e3:.1f} | {ratios[-1][0]:.2f} | {ratios[-1][1]:.2f} |", flush=True
+            )
     for name, summary in [("geometric mean", statistics.geometric_mean), ("worst", max)]:
-        print(f"| **{name}** | |", " | ".join(f"{summary(column):.2f}" for column in zip(*ratios, strict=True)), "|")
+        print(
+            f"| **{name}** | |",
+            " | ".join(f"{summary(column):.2f}" for column in zip(*ratios, strict=True)),
+            "|",
+        )
 
 
 def build(path: Path, mgcc: Path, folder: Path) -> list[Path]:
@@ -52,12 +58,26 @@ def build(path: Path, mgcc: Path, folder: Path) -> list[Path]:
     def run(*command: str | Path, given: bytes = b"") -> bytes:
         return subprocess.run(command, input=given, stdout=subprocess.PIPE, check=True).stdout
 
-    stock, unchecked, checked = (folder / f"{path.stem}_{side}.so" for side in ("stock", "unchecked", "checked"))
+    stock, unchecked, checked = (
+        folder / f"{path.stem}_{side}.so" for side in ("stock", "unchecked", "checked")
+    )
     lowered = run(PROGRAMS / "stock.sh", path, "--llvm-request-c-wrappers")
     helpers = Path(run("llvm-config", "--libdir").decode().strip()) / "libmlir_c_runner_utils.so"
     flags = ["-O3", "-march=native", "-shared", "-fPIC", "-fno-semantic-interposition", "-w"]
     code = run("mlir-translate", "--mlir-to-llvmir", given=lowered)
-    run("clang", *flags, helpers, f"-Wl,-rpath,{helpers.parent}", "-x", "ir", "-", "-lm", "-o", stock, given=code)
+    run(
+        "clang",
+        *flags,
+        helpers,
+        f"-Wl,-rpath,{helpers.parent}",
+        "-x",
+        "ir",
+        "-",
+        "-lm",
+        "-o",
+        stock,
+        given=code,
+    )
     run(mgcc, path, "--cpu", "native", "--unchecked", "-o", unchecked)
     run(mgcc, path, "--cpu", "native", "-o", checked)
     return [stock, unchecked, checked]
@@ -96,7 +116,11 @@ def make_call(text: str, library: Path, arrays: list[np.ndarray]) -> Callable[[]
     results = (ctypes.c_void_p * starts[-1])()
     descriptors = [
         (ctypes.c_int64 * (3 + 2 * array.ndim))(
-            array.ctypes.data, array.ctypes.data, 0, *array.shape, *(s // array.itemsize for s in array.strides)
+            array.ctypes.data,
+            array.ctypes.data,
+            0,
+            *array.shape,
+            *(s // array.itemsize for s in array.strides),
         )
         for array in arrays
     ]
@@ -114,7 +138,9 @@ def make_call(text: str, library: Path, arrays: list[np.ndarray]) -> Callable[[]
 
 def result_starts(text: str) -> list[int]:
     """The word at which each result's descriptor starts, and the one at which the last ends."""
-    printed = subprocess.run(["mlir-opt", "--mlir-print-local-scope"], input=text, capture_output=True, text=True, check=True)
+    printed = subprocess.run(
+        ["mlir-opt", "--mlir-print-local-scope"], input=text, capture_output=True, text=True, check=True
+    )
     signature = next(line for line in printed.stdout.splitlines() if "func.func @run" in line)
     starts = [0]
     for shape in re.findall(r"tensor<(.*?)>", signature.partition("->")[2]):

@@ -8,7 +8,6 @@
 func.func private @printMemrefF32(memref<*xf32>) attributes {llvm.emit_c_interface}
 func.func private @printMemrefI32(memref<*xi32>)
 func.func private @printF64(f64)
-func.func private @printNewline()
 func.func private @rtclock() -> f64
 
 memref.global "private" constant @counts : memref<3xi32> = dense<[1, 2, 3]>
@@ -32,7 +31,7 @@ func.func @main() {
   %is_later = arith.cmpf oge, %end, %start : f64
   %one = arith.uitofp %is_later : i1 to f64
   call @printF64(%one) : (f64) -> ()
-  call @printNewline() : () -> ()
+  vector.print punctuation <newline>
   vector.print str "done\n"
   return
 }
