@@ -1,6 +1,7 @@
 //! Every integration test, in one binary: a module for each area, and a test for each program file.
 
 mod api;
+mod c_interface;
 mod command;
 mod conversion;
 mod differential;

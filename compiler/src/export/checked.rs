@@ -1,11 +1,9 @@
 //! The checked entry, `int NAME_checked(arguments..., results..., mg_error *)`, and `NAME_release`.
 
-use melior::dialect::llvm::r#type as llvm;
-use mgcc_runtime::abi::{FRAME_SLOTS, FRAME_ZEROED_SLOTS};
 use mgcc_runtime::{Kind, Signature};
 
 use super::names::Names;
-use super::types::{define, finish, parameters, portable, read, stored, write, zero};
+use super::wrapper::{define, finish, new_frame, parameters, portable, read, stored, write, zero};
 use crate::ir::{Builder, Compare, Value};
 use crate::lower::descriptor::{is_set, slot};
 use crate::lower::entry;
@@ -66,8 +64,7 @@ fn call_entry<'c>(
         write(b, read(b, stored(b, ty), result), place);
     }
 
-    let frame = b.stack(b.int_type(64), FRAME_SLOTS as i64, 8);
-    write(b, zero(b, llvm::array(b.int_type(64), FRAME_ZEROED_SLOTS as u32)), frame);
+    let frame = new_frame(b);
     call(b, &entry::symbol(&signature.name), &[frame, argument_slots, result_slots], None);
 
     let report = |b: &Builder<'c>| call(b, "mg.report", &[error, frame], Some(b.int_type(32))).results();

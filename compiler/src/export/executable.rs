@@ -4,7 +4,7 @@ use melior::dialect::llvm::r#type as llvm;
 use melior::ir::attribute::{DenseElementsAttribute, IntegerAttribute};
 use mgcc_runtime::Signature;
 
-use super::types::{declare, define, finish};
+use super::wrapper::{declare, define, finish};
 use crate::ir::{Attribute, Builder, Op, TypeExt};
 use crate::lower::descriptor::aggregate;
 use crate::lower::entry;

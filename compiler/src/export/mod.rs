@@ -3,18 +3,20 @@
 //! All of it wraps the entries of `lower::entry`, in a module that is already in the `llvm` dialect.
 
 mod checked;
+mod direct;
 mod executable;
 mod header;
 mod names;
-mod types;
 mod upstream;
+mod wrapper;
 
 use mgcc_runtime::Signature;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 pub use self::header::{header, is_generated_header};
 use crate::diagnostic::{Diagnostic, Kind, Result};
-use crate::ir::{Builder, Module, Op, collect_diagnostics, run_pipeline};
+use crate::ir::{AttributeExt, Builder, Module, Op, collect_diagnostics, run_pipeline};
+use crate::lower::entry;
 
 /// What a module is compiled into.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -38,6 +40,13 @@ pub fn add(module: Op, signatures: &[Signature], product: Product) -> Result<Vec
         checked::add(b, signature, &names);
         upstream::add(b, signature, &names);
         exported.extend(names.symbols());
+    }
+    let described: FxHashSet<_> = signatures.iter().map(|signature| &*signature.name).collect();
+    for function in module.body().ops() {
+        let name = function.attribute(entry::PUBLIC_NAME).and_then(|name| name.text());
+        if let Some(name) = name.filter(|name| !described.contains(name)) {
+            exported.extend(direct::add(b, function, name));
+        }
     }
     refuse_clashes(module)?;
     include(b, include_str!("support.mlir"))?;

@@ -20,6 +20,9 @@ pub struct Names {
     pub wrapper: String,
 }
 
+/// What upstream puts before the name of the entry that takes pointers to descriptors.
+pub const BY_POINTER: &str = "_mlir_ciface_";
+
 /// Keywords of C and C++, and the lower-case macros, types and built-ins that their usual headers declare.
 const RESERVED: &str = "alignas alignof alloca and and_eq asm assert auto bitand bitor bool break case catch char \
     class co_await co_return co_yield compl complex concept const const_cast consteval constexpr constinit \
@@ -42,7 +45,7 @@ pub fn of(signatures: &[Signature]) -> Vec<Names> {
         || signatures.iter().map(|signature| Some(&*signature.name).filter(|name| is_linkable(name)));
     let expanded: Vec<_> =
         linkable().map(|name| name.filter(|name| is_free(name)).map(String::from)).collect();
-    let by_pointer: Vec<_> = linkable().map(|name| name.map(|name| format!("_mlir_ciface_{name}"))).collect();
+    let by_pointer: Vec<_> = linkable().map(|name| name.map(|name| format!("{BY_POINTER}{name}"))).collect();
     let mut taken: FxHashSet<_> = expanded.iter().chain(&by_pointer).flatten().cloned().collect();
     let originals: FxHashSet<_> = signatures.iter().map(|signature| &*signature.name).collect();
 
@@ -111,12 +114,12 @@ fn identifier(name: &str) -> String {
 }
 
 /// A linker takes `@` for the start of a version, and assemblers differ on the rest.
-fn is_linkable(name: &str) -> bool {
+pub fn is_linkable(name: &str) -> bool {
     !name.contains(|letter: char| letter.is_control() || matches!(letter, '@' | '"' | '\\'))
 }
 
 /// Whether defining this symbol changes no one else's calls. C keeps a leading `_` for the system.
-fn is_free(name: &str) -> bool {
+pub fn is_free(name: &str) -> bool {
     name.starts_with(char::is_alphabetic)
         && !["llvm.", "mg.", "mgrt_", "rust_"].iter().any(|start| name.starts_with(start))
         && !STATIC_SYMBOLS.contains(&name)

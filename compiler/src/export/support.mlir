@@ -11,6 +11,7 @@ llvm.func @"\01snprintf"(!ptr, i64, !ptr, ...) -> i32
 llvm.func @"\01strlen"(!ptr) -> i64
 llvm.func @"\01dprintf"(i32, !ptr, ...) -> i32
 llvm.func @"\01abort"()
+llvm.func @mgrt_leave(!ptr)
 llvm.func @mgrt_release(!ptr)
 
 llvm.mlir.global private constant @mg.place_format(" (%s:%lld:%lld)\00")

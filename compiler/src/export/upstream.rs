@@ -3,9 +3,10 @@
 use melior::dialect::llvm::r#type as llvm;
 use mgcc_runtime::{Kind, Signature};
 
-use super::header::ERROR_BYTES;
 use super::names::Names;
-use super::types::{define, finish, parameters, passed, portable, read, spill, stored, write, zero};
+use super::wrapper::{
+    abort_if, define, finish, parameters, passed, portable, read, spill, stored, write, zero,
+};
 use crate::ir::{Builder, Compare, Type, Value};
 use crate::lower::descriptor::{aggregate, slot};
 use crate::lower::frame::call;
@@ -85,12 +86,12 @@ fn call_or_abort<'c>(
 ) -> Option<Value<'c>> {
     let types: Vec<_> = signature.results.iter().map(|ty| stored(b, ty)).collect();
     let places: Vec<_> = types.iter().map(|&ty| spill(b, zero(b, ty))).collect();
-    let error = b.stack(b.int_type(8), ERROR_BYTES, 8);
-    let arguments =
-        arguments.iter().map(|&argument| b.bitcast(argument, portable(b, argument.ty()))).collect();
-    let code =
-        call(b, checked, &[arguments, places.clone(), vec![error]].concat(), Some(b.int_type(32))).result(0);
-    b.when(b.compare(Compare::Ne, code, 0), |b| _ = call(b, "mg.abort", &[error], None));
+    let arguments: Vec<_> =
+        arguments.iter().map(|&value| b.bitcast(value, portable(b, value.ty()))).collect();
+    abort_if(b, |error| {
+        let code = call(b, checked, &[&arguments[..], &places, &[error]].concat(), Some(b.int_type(32)));
+        b.compare(Compare::Ne, code.result(0), 0)
+    });
 
     let values: Vec<_> = types.into_iter().zip(places).map(|(ty, place)| read(b, ty, place)).collect();
     let ty = result_type(b, signature)?;

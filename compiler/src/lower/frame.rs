@@ -14,7 +14,9 @@ use super::memory::{ALLOCATE, FREE};
 use crate::diagnostic::{Diagnostic, Kind, Place, Result};
 use crate::ir::{AttributeExt, Block, Builder, Op, Type, Value};
 
-const LEAVE: &str = "mgrt_leave";
+/// Marks a function that has been given a frame as its last argument.
+pub const FRAMED: &str = "mg.framed";
+pub const LEAVE: &str = "mgrt_leave";
 /// Stands for the callee of every indirect call.
 const INDIRECT: &str = "";
 /// The weights of a check's two ways.
@@ -120,6 +122,7 @@ fn add_frame(function: Op<'_>) -> Result<Value<'_>> {
     let inputs: Vec<_> = function.body().arguments().into_iter().map(Value::ty).collect();
     let result = function.llvm_result().unwrap_or_else(|| llvm::void(b.context()));
     function.set_attribute("function_type", llvm::function(result, &inputs, false));
+    function.set_attribute(FRAMED, ());
     add_argument_attributes(function);
     Ok(frame)
 }

@@ -82,7 +82,8 @@ impl Header {
 /// The header of version 1 for a row-major array.
 pub fn encode(dtype: DType, shape: &[usize]) -> Vec<u8> {
     let letter: String = LETTERS.iter().filter(|row| row.1 == dtype.class()).map(|row| row.0).collect();
-    let sizes: String = shape.iter().map(|size| format!("{size},")).collect();
+    let sizes = shape.iter().map(usize::to_string).collect::<Vec<_>>().join(", ");
+    let sizes = if shape.len() == 1 { sizes + "," } else { sizes };
     let text =
         format!("{{'descr': '<{letter}{}', 'fortran_order': False, 'shape': ({sizes}), }}", dtype.size());
     let start = MAGIC.len() + 4;

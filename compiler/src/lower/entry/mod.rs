@@ -21,7 +21,9 @@ use crate::job::Job;
 /// Marks an entry.
 pub const ENTRY: &str = "mg.entry";
 /// A function's type as its callers know it, where passes have changed it since.
-const SIGNATURE: &str = "mg.signature";
+pub const SIGNATURE: &str = "mg.signature";
+/// The name that the program gave to a function that other objects may link with.
+pub const PUBLIC_NAME: &str = "mg.public_name";
 
 /// The symbol of a public function's entry.
 pub fn symbol(name: &str) -> String {
@@ -46,9 +48,18 @@ pub fn run(module: Op, _: &Job) -> Result<()> {
     let public = functions.iter().filter(|function| function.is_public());
     let public: Vec<_> =
         public.filter_map(|&function| Some((function.symbol()?, Callee::new(function)?))).collect();
+    remember(module);
+    functions.iter().copied().filter(|function| function.is_public()).for_each(keep_name);
     symbols::rename(module);
     functions.iter().for_each(|function| function.remove_attribute("llvm.emit_c_interface"));
     public.into_iter().try_for_each(|(name, callee)| add_entry(name, callee))
+}
+
+fn keep_name(function: Op) {
+    let linkage = function.attribute("linkage").map(|linkage| linkage.to_string()).unwrap_or_default();
+    if let Some(name) = function.symbol().filter(|_| !linkage.contains("internal") && !linkage.contains("private")) {
+        function.set_attribute(PUBLIC_NAME, name);
+    }
 }
 
 fn add_entry(name: &str, callee: Callee) -> Result<()> {

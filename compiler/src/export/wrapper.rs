@@ -2,10 +2,15 @@
 
 use melior::dialect::llvm::r#type as llvm;
 use melior::ir::TypeLike;
+use mgcc_runtime::abi::{FRAME_SLOTS, FRAME_ZEROED_SLOTS};
 use mgcc_runtime::{DType, Kind};
 
 use crate::ir::{Builder, Op, Type, TypeExt, Value};
 use crate::lower::descriptor::llvm_type;
+use crate::lower::frame::call;
+
+/// The size of `mg_error`, as in `header/prelude.h` and `support.mlir`.
+const ERROR_BYTES: i64 = 512;
 
 /// A scalar as it is passed, or an array's descriptor.
 pub fn passed<'c>(b: &Builder<'c>, ty: &mgcc_runtime::Type) -> Type<'c> {
@@ -63,4 +68,17 @@ pub fn spill<'c>(b: &Builder<'c>, value: Value<'c>) -> Value<'c> {
     let place = b.stack(value.ty(), 1, 8);
     write(b, value, place);
     place
+}
+
+/// A frame on the stack, ready for a call.
+pub fn new_frame<'c>(b: &Builder<'c>) -> Value<'c> {
+    let frame = b.stack(b.int_type(64), FRAME_SLOTS as i64, 8);
+    write(b, zero(b, llvm::array(b.int_type(64), FRAME_ZEROED_SLOTS as u32)), frame);
+    frame
+}
+
+/// Gives `fails` an `mg_error` to fill. If it returns true, prints that and aborts.
+pub fn abort_if<'c>(b: &Builder<'c>, fails: impl FnOnce(Value<'c>) -> Value<'c>) {
+    let error = b.stack(b.int_type(8), ERROR_BYTES, 8);
+    b.when(fails(error), |b| _ = call(b, "mg.abort", &[error], None));
 }
