@@ -1,10 +1,12 @@
 //! Keeps released buffers for reuse, because page faults on a fresh one cost more than most kernels.
 //!
 //! Every block comes from `posix_memalign` and carries no header, so C's `free` may release it too.
-//! The pool is only a cache: a thread that cannot get its lock goes to the allocator instead of
-//! waiting. So nothing here can hang, even in a child forked while another thread held the lock.
+//! Each thread keeps its last few small blocks to itself, and the rest are shared. The pool is only a cache:
+//! a thread that cannot get the shared lock goes to the allocator instead of waiting. So nothing here can
+//! hang, even in a child forked while another thread held the lock.
 #![allow(unsafe_code)]
 
+use std::cell::RefCell;
 use std::ptr::NonNull;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Mutex, MutexGuard};
@@ -13,34 +15,32 @@ use crate::limits::MAX_POOL_BYTES;
 
 /// A cache line, and the widest vector.
 const ALIGNMENT: usize = 64;
+const PAGE: usize = 4 << 10;
 const HUGE_PAGE: usize = 2 << 20;
 
-/// Blocks of fewer cache lines than this are kept on one shelf for each size.
-const SMALL_LINES: usize = 64;
-const SHELF_DEPTH: usize = 16;
-const MAX_LARGE_BLOCKS: usize = 256;
-/// What is left of the limit when every shelf is full.
-const MAX_LARGE_BYTES: usize = MAX_POOL_BYTES - SMALL_LINES * SMALL_LINES * ALIGNMENT * SHELF_DEPTH;
+/// Above this size, filling a block takes so much longer than a lock that it is shared at once.
+const MAX_LOCAL_BLOCK: usize = 64 << 10;
+const LOCAL_ROOM: Room = Room { blocks: 16, bytes: 128 << 10 };
+/// What is left of the limit when 256 threads have filled their own shelves.
+const SHARED_ROOM: Room = Room { blocks: 256, bytes: MAX_POOL_BYTES - 256 * LOCAL_ROOM.bytes };
 
 /// Long enough for another thread to take or put one block.
 const LOCK_ATTEMPTS: usize = 100;
+/// Long enough for a thread that lost its core while it held the lock to get it back.
+const PATIENT_ATTEMPTS: usize = 1000;
 
-static POOL: Mutex<Pool> =
-    Mutex::new(Pool { shelves: [const { Vec::new() }; _], large: Vec::new(), large_bytes: 0 });
+static SHARED: Mutex<Shelf> = Mutex::new(Shelf::EMPTY);
 
-/// In each list the block released last comes last, and is reused first: it is the likeliest to be in cache.
-struct Pool {
-    shelves: [Vec<Block>; SMALL_LINES],
-    large: Vec<Block>,
-    large_bytes: usize,
+thread_local! {
+    static LOCAL: RefCell<Shelf> = const { RefCell::new(Shelf::EMPTY) };
 }
 
 /// A block of `bytes` or more, aligned to 64 bytes, or `None` if there is no memory even with the pool emptied.
 #[inline]
 pub fn allocate(bytes: usize) -> Option<NonNull<u8>> {
     let bytes = bytes.max(1).checked_next_multiple_of(ALIGNMENT)?;
-    let pooled = lock().and_then(|mut pool| pool.take(bytes));
-    pooled.map(Block::leak).or_else(|| allocate_fresh(bytes))
+    let local = if bytes <= MAX_LOCAL_BLOCK { with_local(|shelf| shelf.take(bytes)).flatten() } else { None };
+    local.map(Block::leak).or_else(|| allocate_shared(bytes))
 }
 
 /// Keeps a block for reuse, or frees it.
@@ -52,42 +52,55 @@ pub unsafe fn release(start: *mut u8) {
     let Some(start) = NonNull::new(start) else { return };
     // SAFETY: the block is from the C allocator.
     let block = Block { start, bytes: unsafe { libc::malloc_usable_size(start.as_ptr().cast()) } };
-    if start.addr().get().is_multiple_of(ALIGNMENT)
-        && let Some(mut pool) = lock()
-    {
-        pool.put(block);
+    if !start.addr().get().is_multiple_of(ALIGNMENT) {
+        drop(block);
+    } else if block.bytes <= MAX_LOCAL_BLOCK {
+        with_local(|shelf| shelf.put(block, LOCAL_ROOM, share));
+    } else {
+        share(block);
     }
 }
 
-/// Gives every pooled block back to the system.
+/// Gives the shared blocks, and this thread's, back to the system.
 pub fn empty() {
-    if let Some(mut pool) = lock() {
-        pool.shelves.fill_with(Vec::new);
-        pool.large = Vec::new();
-        pool.large_bytes = 0;
+    with_local(|shelf| *shelf = Shelf::EMPTY);
+    let lock_or_yield = || lock().ok_or_else(std::thread::yield_now).ok();
+    if let Some(mut shelf) = (0..PATIENT_ATTEMPTS).find_map(|_| lock_or_yield()) {
+        *shelf = Shelf::EMPTY;
     }
 }
 
-/// How many bytes the pool holds now, unless another thread is using it.
-pub fn pooled_bytes() -> Option<usize> {
-    lock().map(|pool| pool.shelves.iter().flatten().chain(&pool.large).map(|block| block.bytes).sum())
-}
-
+/// Does nothing on a thread that is ending.
 #[inline]
-fn lock() -> Option<MutexGuard<'static, Pool>> {
-    (0..LOCK_ATTEMPTS).find_map(|_| POOL.try_lock().inspect_err(|_| std::hint::spin_loop()).ok())
+fn with_local<R>(body: impl FnOnce(&mut Shelf) -> R) -> Option<R> {
+    LOCAL.try_with(|shelf| body(&mut shelf.borrow_mut())).ok()
 }
 
-#[cold]
-fn allocate_fresh(bytes: usize) -> Option<NonNull<u8>> {
-    empty_at_exit();
-    allocate_from_system(bytes).or_else(|| {
+fn lock() -> Option<MutexGuard<'static, Shelf>> {
+    (0..LOCK_ATTEMPTS).find_map(|_| SHARED.try_lock().inspect_err(|_| std::hint::spin_loop()).ok())
+}
+
+/// A block of less than a page is freed: the allocator reuses it with no fault.
+#[inline(never)]
+fn share(block: Block) {
+    if (PAGE..=SHARED_ROOM.bytes).contains(&block.bytes)
+        && let Some(mut shelf) = lock()
+    {
+        shelf.put(block, SHARED_ROOM, drop);
+    }
+}
+
+#[inline(never)]
+fn allocate_shared(bytes: usize) -> Option<NonNull<u8>> {
+    let shared = if bytes >= PAGE { lock().and_then(|mut shelf| shelf.take(bytes)) } else { None };
+    shared.map(Block::leak).or_else(|| allocate_from_system(bytes)).or_else(|| {
         empty();
         allocate_from_system(bytes)
     })
 }
 
 fn allocate_from_system(bytes: usize) -> Option<NonNull<u8>> {
+    empty_at_exit();
     let huge = bytes >= HUGE_PAGE;
     let mut start = std::ptr::null_mut();
     // SAFETY: the alignment is a power of two, and the advice covers only the new block.
@@ -109,38 +122,52 @@ fn empty_at_exit() {
         empty();
     }
     static REGISTERED: AtomicBool = AtomicBool::new(false);
-    if !REGISTERED.swap(true, Ordering::Relaxed) {
+    if !REGISTERED.load(Ordering::Relaxed) && !REGISTERED.swap(true, Ordering::Relaxed) {
         // SAFETY: the handler is safe to run at any time.
         unsafe { libc::atexit(handler) };
     }
 }
 
-impl Pool {
+/// The block released last comes last, and is reused first: it is the likeliest to be in cache.
+struct Shelf {
+    blocks: Vec<Block>,
+    bytes: usize,
+}
+
+/// How much a shelf may hold.
+#[derive(Clone, Copy)]
+struct Room {
+    blocks: usize,
+    bytes: usize,
+}
+
+impl Shelf {
+    const EMPTY: Self = Self { blocks: Vec::new(), bytes: 0 };
+
     #[inline]
     fn take(&mut self, bytes: usize) -> Option<Block> {
-        if let Some(shelf) = self.shelves.get_mut(bytes / ALIGNMENT) {
-            return shelf.pop();
-        }
-        // The allocator may leave the padding for a huge page's alignment at the end of a block.
-        let slack = bytes / 4 + if bytes >= HUGE_PAGE { HUGE_PAGE } else { 0 };
+        // The allocator may leave the padding for a block's alignment at its end.
+        let slack = bytes / 4 + if bytes >= HUGE_PAGE { HUGE_PAGE } else { 2 * ALIGNMENT };
         let fits = |block: &Block| block.bytes >= bytes && block.bytes - bytes <= slack;
-        let block = self.large.remove(self.large.iter().rposition(fits)?);
-        self.large_bytes -= block.bytes;
+        let block = match self.blocks.pop_if(|last| fits(last)) {
+            Some(last) => last,
+            None => self.blocks.remove(self.blocks.iter().rposition(fits)?),
+        };
+        self.bytes -= block.bytes;
         Some(block)
     }
 
+    /// Passes the oldest blocks to `evict` until the rest fit.
     #[inline]
-    fn put(&mut self, block: Block) {
-        if let Some(shelf) = self.shelves.get_mut(block.bytes / ALIGNMENT) {
-            if shelf.len() < SHELF_DEPTH && shelf.try_reserve(1).is_ok() {
-                shelf.push(block);
-            }
-        } else if block.bytes <= MAX_LARGE_BYTES && self.large.try_reserve(1).is_ok() {
-            self.large_bytes += block.bytes;
-            self.large.push(block);
-            while self.large_bytes > MAX_LARGE_BYTES || self.large.len() > MAX_LARGE_BLOCKS {
-                self.large_bytes -= self.large.remove(0).bytes;
-            }
+    fn put(&mut self, block: Block, room: Room, evict: impl Fn(Block)) {
+        if self.blocks.try_reserve(1).is_ok() {
+            self.bytes += block.bytes;
+            self.blocks.push(block);
+        }
+        while self.bytes > room.bytes || self.blocks.len() > room.blocks {
+            let oldest = self.blocks.remove(0);
+            self.bytes -= oldest.bytes;
+            evict(oldest);
         }
     }
 }

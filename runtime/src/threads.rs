@@ -1,6 +1,7 @@
 //! Decides how many threads a kernel gets, and owns the process's one team of them.
 #![allow(unsafe_code)]
 
+mod pace;
 mod sync;
 mod team;
 
@@ -8,6 +9,7 @@ use std::cell::Cell;
 use std::num::NonZeroUsize;
 use std::ops::Range;
 use std::sync::atomic::{AtomicPtr, AtomicUsize, Ordering};
+use std::time::Duration;
 
 use crate::limits::MAX_THREADS;
 use team::Team;
@@ -51,7 +53,10 @@ pub fn count() -> usize {
 pub fn workers(units: usize, nanoseconds: usize) -> usize {
     match units.min(nanoseconds / MIN_SHARE_NANOSECONDS) {
         0 | 1 => 1,
-        worthwhile => worthwhile.min(count()),
+        worthwhile => match worthwhile.min(count()) {
+            several @ 2.. if team().is_worth_using(Duration::from_nanos(nanoseconds as u64)) => several,
+            _ => 1,
+        },
     }
 }
 

@@ -7,6 +7,9 @@ use std::time::{Duration, Instant};
 /// How long a thread spins before it gives up its core: about twice what waking it would cost.
 const SPIN_TIME: Duration = Duration::from_micros(60);
 
+/// Longer than the gap between two kernels of a call, or two calls in a loop.
+const UNBROKEN_SPIN_TIME: Duration = Duration::from_micros(5);
+
 /// Spins between two readings of the clock.
 const SPINS: usize = 64;
 
@@ -18,6 +21,17 @@ pub fn spawn(body: impl FnOnce() + Send + 'static) -> Option<JoinHandle<()>> {
 /// Spins briefly, and says whether `ready` came true.
 #[inline]
 pub fn spin_until(ready: impl Fn() -> bool) -> bool {
+    spin(ready, || {})
+}
+
+/// The same for an idle thread, which lets any other have its core: that may be the very caller.
+#[inline]
+pub fn linger_until(ready: impl Fn() -> bool) -> bool {
+    spin(ready, yield_now)
+}
+
+#[inline]
+fn spin(ready: impl Fn() -> bool, pause: impl Fn()) -> bool {
     let mut start = None;
     loop {
         for _ in 0..SPINS {
@@ -26,8 +40,10 @@ pub fn spin_until(ready: impl Fn() -> bool) -> bool {
             }
             std::hint::spin_loop();
         }
-        if start.get_or_insert_with(Instant::now).elapsed() > SPIN_TIME {
-            return false;
+        match start.get_or_insert_with(Instant::now).elapsed() {
+            waited if waited > SPIN_TIME => return false,
+            waited if waited > UNBROKEN_SPIN_TIME => pause(),
+            _ => {}
         }
     }
 }

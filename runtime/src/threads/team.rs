@@ -8,8 +8,9 @@
 
 use std::ops::Range;
 use std::sync::OnceLock;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
+use super::pace::Pace;
 use super::sync::atomic::Ordering::{Acquire, Relaxed, Release};
 use super::sync::atomic::{AtomicU32, AtomicUsize};
 use super::sync::{self, Arc, JoinHandle, Mutex, Thread, UnsafeCell};
@@ -43,9 +44,16 @@ impl Team {
         self.seats.len()
     }
 
+    /// Whether to share out `work`. Short work is not worth waking helpers for, unless it keeps coming.
+    pub fn is_worth_using(&self, work: Duration) -> bool {
+        let is_awake = |seat: &Seat| seat.thread.get().is_some() && seat.state.load(Relaxed) & ASLEEP == 0;
+        self.seats.get(1).is_some_and(is_awake)
+            || self.crew.try_lock().is_ok_and(|mut crew| crew.pace.is_worth_waking(sync::now(), work))
+    }
+
     /// Covers `0..units` with `task`, on at most `workers` threads.
     pub fn run(&self, units: usize, workers: usize, task: &Task<'_>) {
-        let Some(mut crew) = self.crew.try_lock().ok().filter(|crew| !crew.pace.is_resting()) else {
+        let Some(mut crew) = self.crew.try_lock().ok().filter(|crew| !crew.pace.is_resting(sync::now)) else {
             return task(0..units, 0);
         };
         let parts = 1 + crew.hire(workers - 1, &self.seats);
@@ -120,7 +128,7 @@ fn serve(seats: &[Seat], index: usize) {
     let seat = &seats[index];
     let mut slept = false;
     loop {
-        if !sync::spin_until(|| seat.state.load(Relaxed) != IDLE) {
+        if !sync::linger_until(|| seat.state.load(Relaxed) != IDLE) {
             seat.sleep();
             slept = true;
         }
@@ -207,10 +215,7 @@ impl Seat {
 
     /// Takes the offer back, and says whether the helper is still at work.
     fn withdraw(&self) -> bool {
-        if self.state.load(Acquire) & OFFERED == 0 {
-            return !self.has_left();
-        }
-        self.state.fetch_and(!OFFERED, Acquire) == WORKING
+        self.clear(OFFERED) == Err(WORKING)
     }
 
     fn has_left(&self) -> bool {
@@ -235,39 +240,12 @@ impl Seat {
 
     /// Says whether the helper was asleep, in which case it must now be unparked.
     fn rouse(&self) -> bool {
-        self.state.load(Relaxed) & ASLEEP != 0 && self.state.fetch_and(!ASLEEP, Relaxed) & ASLEEP != 0
-    }
-}
-
-/// Notices that other processes keep taking the helpers' cores, in which case one thread is faster.
-#[derive(Default)]
-struct Pace {
-    last_stall: Option<Instant>,
-    rest_until: Option<Instant>,
-}
-
-/// A wait this long means that a helper lost its core in the middle of a chunk.
-const MIN_STALL: Duration = Duration::from_micros(300);
-/// Stalls count as frequent when they are this many times their length apart, or less.
-const STALL_SPACING: u32 = 4;
-/// The caller then works alone for this many times the stall, which bounds the share of time lost.
-const REST_FACTOR: u32 = 16;
-const MAX_REST: Duration = Duration::from_millis(100);
-
-impl Pace {
-    fn is_resting(&self) -> bool {
-        self.rest_until.is_some_and(|end| sync::now() < end)
+        self.clear(ASLEEP).is_ok()
     }
 
-    /// Takes note of a call that worked from `start`, and waited for a helper from `idle` to `end`.
-    fn note_wait(&mut self, start: Instant, idle: Instant, end: Instant) {
-        let stall = end - idle;
-        if stall < MIN_STALL.max(idle - start) {
-            return;
-        }
-        let frequent = self.last_stall.is_some_and(|last| idle - last <= stall * STALL_SPACING);
-        self.rest_until = frequent.then(|| end + (stall * REST_FACTOR).min(MAX_REST));
-        self.last_stall = self.rest_until.or(Some(end));
+    /// Clears `flag`, or gives the state if that was not set.
+    fn clear(&self, flag: u32) -> Result<u32, u32> {
+        self.state.fetch_update(Acquire, Acquire, |state| (state & flag != 0).then_some(state & !flag))
     }
 }
 
