@@ -3,7 +3,7 @@
 use melior::Context;
 use melior::ir::attribute::{
     ArrayAttribute, AttributeLike, BoolAttribute, DenseI32ArrayAttribute, DenseI64ArrayAttribute,
-    FlatSymbolRefAttribute, FloatAttribute, IntegerAttribute, StringAttribute, TypeAttribute,
+    FloatAttribute, IntegerAttribute, StringAttribute, TypeAttribute,
 };
 use melior::ir::r#type::IntegerType;
 use melior::ir::{AffineMap, Attribute, Type};
@@ -69,8 +69,7 @@ impl<'c> AttributeExt<'c> for Attribute<'c> {
     }
 
     fn text(self) -> Option<&'c str> {
-        let symbol = || Some(FlatSymbolRefAttribute::try_from(self).ok()?.value());
-        StringAttribute::try_from(self).map(|string| string.value()).ok().or_else(symbol)
+        bridge::attribute_text(self)
     }
 
     fn integers(self) -> Option<Vec<i64>> {

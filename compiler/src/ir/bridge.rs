@@ -152,7 +152,20 @@ fn text(string: &str) -> MlirStringRef {
 }
 
 fn identifier<'c>(raw: MlirIdentifier) -> &'c str {
-    c!(StringRef::from_raw(mlirIdentifierStr(raw))).as_str().unwrap_or_default()
+    borrow_text(c!(mlirIdentifierStr(raw))).unwrap_or_default()
+}
+
+/// A string attribute, or the name in a symbol reference, if it is UTF-8.
+pub(super) fn attribute_text(attribute: Attribute<'_>) -> Option<&str> {
+    if attribute.is_flat_symbol_ref() {
+        return borrow_text(c!(mlirFlatSymbolRefAttrGetValue(attribute.to_raw())));
+    }
+    attribute.is_string().then(|| borrow_text(c!(mlirStringAttrGetValue(attribute.to_raw()))))?
+}
+
+/// MLIR's empty string is a null pointer, which melior would make a slice of.
+fn borrow_text<'c>(raw: MlirStringRef) -> Option<&'c str> {
+    if raw.length == 0 { Some("") } else { c!(StringRef::from_raw(raw)).as_str().ok() }
 }
 
 /// The affine map that an attribute holds.
