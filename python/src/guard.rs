@@ -3,7 +3,7 @@
 
 use pyo3::prelude::*;
 use pyo3::types::{PyDict, PyFloat, PyInt, PyList, PyString};
-use pyo3::{PyTraverseError, PyVisit, ffi};
+use pyo3::{PyTraverseError, PyVisit, ffi, intern};
 
 /// `container` has `value` at `key`. A value of `NotImplemented` says that it has nothing there.
 #[derive(FromPyObject)]
@@ -20,6 +20,8 @@ enum Kind {
     Attribute,
     Cell,
     Length,
+    /// The bytes of an array.
+    Contents,
 }
 
 fn kind(name: &Bound<'_, PyAny>) -> PyResult<Kind> {
@@ -27,6 +29,7 @@ fn kind(name: &Bound<'_, PyAny>) -> PyResult<Kind> {
         "item" => Kind::Item,
         "attribute" => Kind::Attribute,
         "cell" => Kind::Cell,
+        "contents" => Kind::Contents,
         _ => Kind::Length,
     })
 }
@@ -42,6 +45,7 @@ impl Guard {
         let (container, key, value) = (self.container.bind(py), self.key.bind(py), self.value.bind(py));
         let found = match self.kind {
             Kind::Length => return Ok(container.len()? == value.extract::<usize>()?),
+            Kind::Contents => return container.call_method0(intern!(py, "tobytes"))?.eq(value),
             Kind::Attribute => container.getattr_opt(key.cast::<PyString>()?)?,
             // SAFETY: the function checks that it has a cell, and returns a new reference or null.
             Kind::Cell => unsafe { Bound::from_owned_ptr_or_opt(py, ffi::PyCell_Get(container.as_ptr())) },

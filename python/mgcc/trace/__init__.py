@@ -1,7 +1,7 @@
 """Turns a NumPy function into a program in the mg dialect, by running it on stand-ins.
 
-Each module uses only those before it: `errors`, `graph` (the MLIR text), `layout`, `tracer` (the
-stand-in for an array), `number` (for a Python scalar), `formulas`, then NumPy's functions in
+Each module uses only those before it: `errors`, `graph` (the MLIR text), `layout`, `shape`, `tracer`
+(the stand-in for an array), `number` (for a Python scalar), `formulas`, then NumPy's functions in
 `elementwise`, `views`, `reductions` and `products`, then `numpy_twin`, `captures`, `call`,
 `inputs` and `program`.
 """

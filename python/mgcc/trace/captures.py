@@ -36,7 +36,7 @@ _ABSENT = NotImplemented
 
 
 class Guard(NamedTuple):
-    """`container` has `value` at `key`. `kind` is `item`, `attribute`, `cell` or `length`."""
+    """`container` has `value` at `key`. `kind` is `item`, `attribute`, `cell`, `length` or `contents`."""
 
     kind: str
     container: Any
@@ -47,6 +47,7 @@ class Guard(NamedTuple):
 class Captures:
     def __init__(self, graph: Graph, function: Any) -> None:
         self._graph = graph
+        self._root = function
         self._home = _package(getattr(function, "__module__", None))
         self._guards: list[Guard] = []
         self._twins: dict[int, tuple[Any, Any]] = {}
@@ -165,16 +166,17 @@ class Captures:
         return twin
 
     def _object(self, value: Any) -> Any:
-        """A module, class or instance of the user's own. Any other is taken as fixed."""
+        """The user's own modules and instances are copied. Libraries' modules and classes are fixed."""
         owner = value if isinstance(value, type) else type(value)
         home = value.__name__ if isinstance(value, ModuleType) else owner.__module__
-        if self._is_library(home) and not isinstance(value, SimpleNamespace):
+        foreign = self._is_library(home) and not isinstance(value, SimpleNamespace)
+        if foreign and (isinstance(value, type | ModuleType) or not hasattr(value, "__dict__")):
             return value
         twin = value
         if isinstance(value, ModuleType):
             twin = ModuleType(home)
             vars(twin).update(vars(value))
-        elif not hasattr(owner, "__del__"):  # A twin would release what the original still holds.
+        elif not foreign and not hasattr(owner, "__del__"):  # That would release what the original holds.
             twin = copy.copy(value)
         if twin is not value and hasattr(value, "__dict__"):
             self._namespaces[id(vars(twin))] = vars(value), vars(twin)
@@ -187,18 +189,28 @@ class Captures:
         for name in names:
             member = next((vars(c)[name] for c in owner.__mro__[:-1] if name in vars(c)), _ABSENT)
             code = getattr(member, "fget", None) or getattr(member, "__func__", member)
+            replaceable = twin is not original
             if name in stored:
-                value = self._follow("item", stored, name, stored[name])
+                found, value = stored[name], self._follow("item", stored, name, stored[name])
             elif isinstance(code, FunctionType | Dispatcher):
-                value = MethodType(self._visit(code), twin)
-                if code is not member or not hasattr(twin, "__dict__"):
-                    continue
+                found, value = code, MethodType(self._visit(code), twin)
+                replaceable &= code is member and hasattr(twin, "__dict__") and name != "__call__"
             elif member is _ABSENT or hasattr(member, "__get__") and "__slots__" not in vars(owner):
                 continue
             else:
-                value = self._follow("attribute", original, name, getattr(original, name, _ABSENT))
-            if twin is not original and value is not _ABSENT:
+                found = getattr(original, name, _ABSENT)
+                value = self._follow("attribute", original, name, found)
+            if not replaceable:
+                self._guard_contents(found)
+            elif value is not _ABSENT:
                 object.__setattr__(twin, name, value)
+
+    def _guard_contents(self, value: Any) -> None:
+        """NumPy may compute with the arrays in `value` unseen, so the trace holds while they are unchanged."""
+        scan = Captures(Graph(), self._root)
+        scan._visit(value)
+        arrays = [parameter.example for parameter in scan._graph.parameters]
+        self._guards += [Guard("contents", array, None, array.tobytes()) for array in arrays]
 
     def _is_library(self, module: str | None) -> bool:
         """Whether a module is someone else's, whose bindings are taken never to change."""

@@ -79,8 +79,10 @@ def round_(a: Any, decimals: int = 0) -> Any:
         return copy(a)
     if a.dtype.kind != "f":
         raise untraceable(f"round to {decimals} decimals on {a.dtype}")
+    if decimals == 0:
+        return np.rint(a)
     scale = 10.0 ** abs(decimals)
-    return np.rint(a * scale) / scale if decimals >= 0 else np.rint(a / scale) * scale
+    return copy(np.rint(a * scale) / scale if decimals > 0 else np.rint(a / scale) * scale, "A")
 
 
 @traces(np.astype, np.ndarray.astype)

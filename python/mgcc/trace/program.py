@@ -13,6 +13,7 @@ from .errors import untraceable
 from .graph import Graph, Parameter
 from .inputs import inputs, standalone_inputs
 from .number import Number
+from .shape import Shape
 from .tracer import Tracer, as_tracer
 
 _BRIEF_WORK = 2**15
@@ -78,6 +79,8 @@ def _result(graph: Graph, leaf: Any) -> Any:
     """A tracer, or a constant that each call can return again."""
     if isinstance(leaf, Tracer | np.generic) or is_plain_array(leaf):
         return as_tracer(graph, leaf)
+    if type(leaf) is Shape:
+        return leaf[:]
     if not isinstance(leaf, _CONSTANTS):
         raise untraceable(f"a result of type {type(leaf).__name__}", "return a tuple or a dict")
     return leaf

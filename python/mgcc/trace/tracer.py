@@ -14,6 +14,7 @@ from .._arguments import is_plain_array
 from .errors import untraceable
 from .graph import ONE, Graph, Parameter, Size, Value, check_rank
 from .layout import inverse, model_of, order_of
+from .shape import Shape
 
 Rule = TypeVar("Rule", bound=Callable[..., Any])
 
@@ -128,8 +129,8 @@ class Tracer(NDArrayOperatorsMixin):
         return len(self.order)
 
     @property
-    def shape(self) -> tuple[int, ...]:
-        return tuple(size.read() for size in self.sizes)
+    def shape(self) -> Shape:
+        return Shape(self.sizes)
 
     @property
     def size(self) -> int:

@@ -194,7 +194,7 @@ def broadcast_to(array: Any, shape: Any) -> Tracer:
 
 
 @traces(np.shape)
-def shape_of(a: Tracer) -> tuple[int, ...]:
+def shape_of(a: Tracer) -> Sequence[int]:
     return a.shape
 
 

@@ -1,0 +1,85 @@
+"""Each NumPy function that the tracer knows, at least once, and the accuracy of those that it composes."""
+
+import collections
+import sys
+
+import numpy as np
+import pytest
+
+import mgcc
+from support import REPOSITORY, check, close
+
+ULPS = {
+    **dict.fromkeys("exp expm1 exp2 log log1p tanh sin cos arctan deg2rad rad2deg".split(), 2),
+    **dict.fromkeys("log2 log10 tan arcsin arccos sinh cosh arcsinh arccosh arctanh".split(), 5),
+    **dict.fromkeys("power arctan2 hypot".split(), 2),
+}
+
+
+def samples(dtype):
+    random, limits = np.random.default_rng(0), np.finfo(dtype)
+    magnitudes = np.exp2(random.uniform(limits.minexp - 20, limits.maxexp - 1, 1000))
+    near_one = 1 + random.standard_normal(500) * 10.0 ** random.uniform(-7, 0, 500)
+    usual = [*random.uniform(0, 1, 1000), *random.uniform(0, 30, 1000), *random.uniform(80, 715, 500)]
+    positive = np.array([0, 1, 8, 1000, np.inf, np.nan, *magnitudes, *near_one, *usual], dtype)
+    return np.concatenate([positive, -positive])
+
+
+@pytest.mark.parametrize("dtype", [np.float32, np.float64])
+@pytest.mark.parametrize("name", ULPS)
+def test_accuracy(name, dtype):
+    ufunc, x = getattr(np, name), samples(dtype)
+    arguments = (x, np.random.default_rng(1).permutation(x))[: ufunc.nin]
+    got = mgcc.jit(ufunc)(*arguments)
+    with np.errstate(all="ignore"):
+        exact = ufunc(*(x.astype(np.longdouble) for x in arguments))
+        rounded = exact.astype(dtype)
+        ordinary = np.isfinite(rounded) & (exact != 0)
+        errors = (np.abs(got - exact) / np.spacing(np.abs(rounded)))[ordinary]
+    np.testing.assert_array_equal(got[~ordinary], rounded[~ordinary])
+    assert errors.max() <= ULPS[name], [x[ordinary][errors.argmax()] for x in arguments]
+
+
+def updated_in_place(a, v):
+    b = a * 2
+    b += v
+    b /= 4
+    return b
+
+
+Pair = collections.namedtuple("Pair", "low high")
+
+FORMS = [
+    lambda a, v: (np.swapaxes(a, 0, 1), np.moveaxis(a, 0, -1), a.mT, np.flip(a, 1), np.diff(a, 2)),
+    lambda a, v: (np.expand_dims(v, 0), a[None].squeeze(), a.flatten(), a.reshape(-1, 2, order="F").copy()),
+    lambda a, v: (
+        np.broadcast_to(v, a.shape) * a,
+        np.zeros_like(a),
+        np.ones_like(v, int),
+        np.full_like(a, 7),
+    ),
+    lambda a, v: (np.ptp(a, 0), np.count_nonzero(a > 3), np.linalg.norm(a, axis=1), np.add.reduce(a)),
+    lambda a, v: (np.vdot(v, v), np.vecdot(a, v), a.dot(v), np.subtract.outer(v, v), np.dot(2, a)),
+    lambda a, v: (np.heaviside(a, 0.5), np.logaddexp(a, v), a**3, a**-1, 2**a, a.clip(max=2), a.clip(0)),
+    lambda a, v: (a.astype(int) ** 5, ~abs(a).astype("u1"), (a > 0) ^ (v > 1), ~(a > 0) | (v > 1) & (a < 5)),
+    lambda a, v: (np.asarray(a) + 1, np.array(v, np.float32), a + np.arange(4), a * [1, 2, 3, 4]),
+    lambda a, v: (sum(row for row in a), a / len(a), a / a.size, a + np.float32(2), np.eye(3)),
+    lambda a, v: {"range": Pair(a.min(), a.max()), "rows": a.shape[0], "parts": [v, None]},
+    lambda a, v: (np.round(v), (a.T / 7).round(2), np.round(a * 7, -1)),
+    lambda a, v: (a,),
+    updated_in_place,
+]
+
+
+@pytest.mark.parametrize("function", FORMS)
+def test_forms(function):
+    check(function, (np.arange(12.0).reshape(3, 4) - 4, np.arange(4.0) + 0.5), compare=close)
+
+
+def test_the_benchmark_kernels(monkeypatch):
+    monkeypatch.setattr(sys, "path", [str(REPOSITORY / "benches/peers"), *sys.path])
+    import catalog
+
+    for cell in catalog.cells("core"):
+        if cell.n == 64:
+            check(cell.program.formula, cell.draw(), compare=close)

@@ -1,0 +1,202 @@
+"""When a trace is reused, and that none goes stale."""
+
+import argparse
+import array
+import functools
+import gc
+import math
+import types
+import weakref
+
+import numpy as np
+import pytest
+
+import mgcc
+from support import check, close
+
+X = np.arange(6.0).reshape(2, 3)
+SCALE = 2.0
+WEIGHTS = np.ones(3)
+
+
+def traces(jitted):
+    return len(jitted._traces)
+
+
+def test_new_sizes_and_numbers_share_a_trace():
+    calls = [(np.ones((n, n + 1)), 1 / n, n) for n in range(3, 9)]
+    assert traces(check(lambda a, x, k: (a[1:] * (1 - x * 2) + (k + 1)).max(0), *calls)) == 1
+
+
+def test_dtype_rank_and_ones_each_get_a_trace():
+    arrays = [X, X.astype("f4"), X[0], X[:1], X[:, :1]]
+    assert traces(check(lambda a: a + 1, *((a,) for a in arrays * 2))) == len(arrays)
+
+
+def test_what_python_reads_is_pinned():
+    assert traces(check(lambda a: a / len(a), (X,), (np.ones((2, 5)),), (np.ones((4, 3)),))) == 2
+    assert traces(check(lambda a: a / a.shape[-1], (X,), (np.ones((2, 5)),), (np.ones((4, 3)),))) == 2
+    check(lambda a: (a + np.ones(a.shape), (1,) + a.shape, a.shape, a.shape == (2, 3)), (X,), (X.T.copy(),))
+    check(lambda a, x: a * math.sqrt(x) if x > 1 else -a, (X, 4.0), (X, 9.0), (X, 0.0), (X, 4.0))
+    check(lambda a, axis: a.sum(axis), (X, 0), (X, 1), (X, None), (X, (0, 1)), (X, (1,)), (X, 2))
+    check(lambda a, n: a[:, :n] * n, (X, 2), (X, 3), (X, 1), (X, -1))
+    check(lambda a, mode: a + 1 if mode == "up" else a - 1, (X, "up"), (X, "down"), (X, True))
+
+
+def test_python_integers_never_wrap():
+    check(lambda a, n: a + n * n * n, (X, 3), (X, 2**30), (X, 2**70), (X, 4))
+    check(lambda a, n: a + n, (X.astype("i1"), 3), (X.astype("i1"), 300), (X.astype("i1"), -4))
+
+
+def test_a_number_may_be_a_result():
+    check(lambda a, x, n: (a, x * 2, n + 1), (X, 1.5, 2), (X, 2.5, 3))
+
+
+def test_keywords_and_defaults():
+    f = mgcc.jit(lambda a, b=1.0, *, c=2.0: a * b - c)
+    for _ in range(2):
+        assert [f(X)[1, 0], f(X, c=5.0)[1, 0], f(X, b=5.0)[1, 0], f(c=1.0, b=2.0, a=X)[1, 0]] == [
+            1,
+            -2,
+            13,
+            5,
+        ]
+    assert traces(f) == 4
+
+
+def test_containers_of_arrays():
+    def network(x, layers):
+        for layer in layers:
+            x = x @ layer["w"] + layer["b"]
+        return x
+
+    calls = [(X, [{"w": np.full((3, 3), k), "b": k}, {"w": np.ones((3, 2)), "b": 0.5}]) for k in (1.0, 2.0)]
+    assert traces(check(network, *calls)) == 1
+
+
+class Exported:
+    """A tensor that speaks only DLPack."""
+
+    def __init__(self, data):
+        self.__dlpack__, self.__dlpack_device__ = data.__dlpack__, data.__dlpack_device__
+
+
+@pytest.mark.parametrize(
+    "argument",
+    [[1.0, 2.0], array.array("d", [1, 2]), Exported(np.array([1.0, 2.0])), np.array([1, 2], ">f8")],
+)
+def test_other_holders_of_numbers(argument):
+    double = mgcc.jit(lambda a: a * 2)
+    assert double(argument).tolist() == double(argument).tolist() == [2, 4]
+    assert traces(double) == 1
+
+
+def test_numpy_scalars_keep_their_dtype():
+    check(lambda a, x: a * x, (X.astype("f4"), np.float64(3)), (X.astype("f4"), np.float32(3)), (2.0, X))
+
+
+def test_globals(monkeypatch):
+    def helper(a):
+        return a * SCALE
+
+    f = mgcc.jit(lambda a: helper(a) + 2 * WEIGHTS)
+    monkeypatch.setitem(globals(), "WEIGHTS", np.ones(3))
+    assert f(X)[0].tolist() == [2, 4, 6]
+    WEIGHTS[1] = 10
+    assert (f(X)[0].tolist(), traces(f)) == ([2, 22, 6], 1)
+    monkeypatch.setitem(globals(), "SCALE", 3.0)
+    assert f(X)[0].tolist() == [2, 23, 8]
+    monkeypatch.setitem(globals(), "WEIGHTS", np.zeros(3))
+    assert f(X)[0].tolist() == [0, 3, 6]
+    WEIGHTS.shape = (3, 1)
+    pytest.raises(ValueError, f, X)
+
+
+def test_closures_and_containers():
+    step, table = np.add, {"terms": [1.0]}
+    f = mgcc.jit(lambda a: step(a, sum(table["terms"])))
+    assert f(X)[1, 0] == 4
+    table["terms"].append(2.0)
+    assert f(X)[1, 0] == 6
+    table["terms"][0] = 5.0
+    assert f(X)[1, 0] == 10
+    step = np.multiply
+    assert f(X)[1, 0] == 21
+
+
+def test_attributes_and_methods():
+    class Layer:
+        bias = 1.0
+
+        def __init__(self):
+            self.weights, self.options = np.ones(3), types.SimpleNamespace(gain=1.0)
+
+        @property
+        def doubled(self):
+            return 2 * self.weights
+
+        @mgcc.jit
+        def __call__(self, a):
+            return (a * self.doubled + self.bias) * self.options.gain
+
+    layer = Layer()
+    assert layer(X)[1, 0] == 7
+    layer.weights[0] = 2
+    assert layer(X)[1, 0] == 13
+    layer.weights = np.zeros(3)
+    assert layer(X)[1, 0] == 1
+    layer.options.gain = 3.0
+    assert layer(X)[1, 0] == 3
+    Layer.bias = 2.0
+    assert layer(X)[1, 0] == 6
+    assert Layer()(X)[1, 0] == 8
+
+
+def test_arrays_that_have_no_stand_in():
+    table = np.ones(3)
+
+    class Constants:
+        offsets = np.zeros(3)
+
+        @staticmethod
+        def doubled():
+            return 2 * table
+
+    foreign = argparse.Namespace(gains=np.ones(3))
+    f = mgcc.jit(lambda a: (a * Constants.doubled() + (Constants.offsets + 1)) * -foreign.gains)
+    assert f(X)[1, 0] == -7
+    table[0] = 2
+    assert f(X)[1, 0] == -13
+    Constants.offsets[0] = 1
+    assert f(X)[1, 0] == -14
+    foreign.gains[0] = 2
+    assert f(X)[1, 0] == -28
+    foreign.gains = np.zeros(3)
+    assert f(X)[1, 0] == 0
+
+
+def test_jitted_functions_compose():
+    inner = mgcc.jit(lambda a, k: np.exp(a) * k)
+    check(functools.partial(lambda a, k: inner(a, k) + inner(-a, 2), k=3), (X,), compare=close)
+
+
+def test_endless_retracing_warns():
+    f = mgcc.jit(lambda a, n: a + 1 if n > 0 else a)
+    with pytest.warns(mgcc.RetraceWarning, match="more than 64 times"):
+        assert all(f(X, n)[0, 0] == 1 for n in range(1, 70))
+    assert traces(f) == 64
+
+
+def test_arguments_and_dropped_functions_are_not_kept():
+    def make():
+        weights = np.ones(3)
+        f = mgcc.jit(lambda a: a * weights if f else a)
+        f(argument := X.copy())
+        return f, weakref.ref(argument), weakref.ref(weights)
+
+    f, argument, weights = make()
+    gc.collect()
+    assert argument() is None and weights() is not None
+    del f
+    gc.collect()
+    assert weights() is None
