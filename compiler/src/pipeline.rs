@@ -9,7 +9,7 @@ use clap::ValueEnum;
 use crate::diagnostic::{Diagnostic, Kind, Result};
 use crate::ir::Op;
 use crate::job::Job;
-use crate::{buffer, lower, math, tensor};
+use crate::{buffer, kernel, lower, math, tensor};
 
 /// Every pass, in the order in which it runs.
 #[rustfmt::skip]
@@ -17,7 +17,11 @@ pub const PASSES: &[Pass] = &[
     Pass::new(Stage::Linalg, "convert-mg-to-linalg", tensor::mg_to_linalg::run),
     Pass::new(Stage::Linalg, "mg-normalize", lower::normalize::run),
     Pass::new(Stage::Linalg, "mg-inline", tensor::inline::run),
+    Pass::new(Stage::Linalg, "mg-simplify", tensor::simplify::run),
+    Pass::new(Stage::Fused, "mg-fuse", tensor::fuse::run),
+    Pass::new(Stage::Vector, "mg-plan-buffers", buffer::plan::run),
     Pass::new(Stage::Vector, "mg-one-shot-bufferize", buffer::one_shot::run),
+    Pass::new(Stage::Vector, "mg-memref-kernels", kernel::on_buffers::run),
     Pass::new(Stage::LlvmDialect, "mg-insert-checks", lower::checks::run),
     Pass::new(Stage::LlvmDialect, "mg-lower-to-loops", lower::loops::run),
     Pass::new(Stage::LlvmDialect, "mg-expand-math", math::run),

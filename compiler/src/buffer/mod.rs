@@ -2,3 +2,4 @@
 
 pub mod one_shot;
 mod parked;
+pub mod plan;

@@ -6,7 +6,7 @@ mod signatures;
 mod trust;
 mod writes;
 
-pub use calls::reachable;
+pub use calls::{reachable, references, referent};
 pub use marks::forget_marks;
 pub use signatures::{public_functions, signatures};
 pub use trust::{first_trusted, has_state};

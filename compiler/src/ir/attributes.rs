@@ -52,6 +52,8 @@ pub trait AttributeExt<'c>: Copy {
     fn elements(self) -> Option<Vec<Attribute<'c>>>;
     fn as_type(self) -> Option<Type<'c>>;
     fn affine_map(self) -> Option<AffineMap<'c>>;
+    /// The one number that fills a dense literal.
+    fn splat(self) -> Option<Attribute<'c>>;
     /// A dense literal's bytes, as elements of another type of that width.
     fn with_element(self, element: Type<'c>) -> Option<Attribute<'c>>;
 }
@@ -86,6 +88,10 @@ impl<'c> AttributeExt<'c> for Attribute<'c> {
 
     fn as_type(self) -> Option<Type<'c>> {
         Some(TypeAttribute::try_from(self).ok()?.value())
+    }
+
+    fn splat(self) -> Option<Attribute<'c>> {
+        bridge::splat(self)
     }
 
     fn affine_map(self) -> Option<AffineMap<'c>> {

@@ -173,6 +173,15 @@ pub(super) fn affine_map(attribute: Attribute<'_>) -> Option<AffineMap<'_>> {
     attribute.is_affine_map().then(|| c!(AffineMap::from_raw(mlirAffineMapAttrGetValue(attribute.to_raw()))))
 }
 
+pub(super) fn splat(attribute: Attribute<'_>) -> Option<Attribute<'_>> {
+    let (raw, holds_numbers) =
+        (attribute.to_raw(), |ty: Type| ty.is_float() || ty.is_integer() || ty.is_index());
+    let is_dense =
+        attribute.is_dense_elements() && shaped(attribute.r#type()).is_some_and(|(_, ty)| holds_numbers(ty));
+    (is_dense && c!(mlirDenseElementsAttrIsSplat(raw)))
+        .then(|| c!(Attribute::from_raw(mlirDenseElementsAttrGetSplatValue(raw))))
+}
+
 pub(super) fn array_elements(attribute: Attribute<'_>) -> Option<Vec<Attribute<'_>>> {
     let raw = attribute.to_raw();
     let element = |index| c!(Attribute::from_raw(mlirArrayAttrGetElement(raw, index)));

@@ -108,8 +108,19 @@ impl<'c> Builder<'c> {
         output: &Access<'c>,
         body: impl FnOnce(&Self, &[Value<'c>]) -> Value<'c>,
     ) -> Value<'c> {
+        self.generic_op(inputs, std::slice::from_ref(output), |b, elements| vec![body(b, elements)]).result(0)
+    }
+
+    /// [`Builder::generic`] with several outputs.
+    pub fn generic_op(
+        &self,
+        inputs: &[Access<'c>],
+        outputs: &[Access<'c>],
+        body: impl FnOnce(&Self, &[Value<'c>]) -> Vec<Value<'c>>,
+    ) -> Op<'c> {
         let context = self.context();
-        let all = || inputs.iter().chain([output]);
+        let all = || inputs.iter().chain(outputs);
+        let values = |list: &[Access<'c>]| Vec::from_iter(list.iter().map(|access| access.value));
         let loops = all().flat_map(|access| access.axes.iter().flatten()).max().map_or(0, |last| last + 1);
         let index = |axis: &Option<usize>| match *axis {
             Some(position) => AffineExpr::dim(context, position),
@@ -119,22 +130,21 @@ impl<'c> Builder<'c> {
             AffineMap::new(context, loops, 0, &Vec::from_iter(access.axes.iter().map(index)))
                 .attribute(context)
         };
-        let iterator = |position| match output.axes.contains(&Some(position)) {
+        let iterator = |position| match outputs.iter().all(|output| output.axes.contains(&Some(position))) {
             true => self.parse_attribute("#linalg.iterator_type<parallel>"),
             false => self.parse_attribute("#linalg.iterator_type<reduction>"),
         };
         let op = self
             .op("linalg.generic")
-            .groups(&[&Vec::from_iter(inputs.iter().map(|input| input.value)), &[output.value]])
+            .groups(&[&values(inputs), &values(outputs)])
             .attr("indexing_maps", Vec::from_iter(all().map(map)))
             .attr("iterator_types", Vec::from_iter((0..loops).map(iterator)))
-            .results([output.value.ty()])
+            .results(outputs.iter().map(|output| output.value.ty()))
             .regions(1)
             .build();
         let inner = self.inside(op, 0, &Vec::from_iter(all().map(|access| access.value.ty().element())));
-        let element = body(&inner, &inner.block().arguments());
-        inner.op("linalg.yield").operands([element]).build();
-        op.result(0)
+        inner.op("linalg.yield").operands(body(&inner, &inner.block().arguments())).build();
+        op
     }
 
     /// A new tensor, each element of which `body` computes from an element of each input.
@@ -172,4 +182,13 @@ fn given_sizes(op: Op<'_>) -> Option<Vec<Size<'_>>> {
     let shown = op.result(0).ty().sizes();
     let given = op.attribute("static_output_shape").and_then(|sizes| sizes.integers());
     Some(Size::join(given.as_ref().unwrap_or(&shown), &values)).filter(|sizes| sizes.len() == shown.len())
+}
+
+impl Op<'_> {
+    /// The axes of the longer shape that make up each axis of the shorter, in a collapse or an expansion.
+    pub fn reassociation(self) -> Vec<std::ops::Range<usize>> {
+        let groups = self.attribute("reassociation").and_then(|groups| groups.elements()).unwrap_or_default();
+        let lengths = groups.into_iter().map(|group| group.elements().unwrap_or_default().len());
+        lengths.scan(0, |end, length| Some(std::mem::replace(end, *end + length)..*end)).collect()
+    }
 }

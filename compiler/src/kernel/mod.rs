@@ -9,32 +9,37 @@ pub(crate) mod describe;
 mod emit;
 mod map;
 mod matmul;
+pub mod on_buffers;
 mod rows;
 
 use std::cell::RefCell;
+use std::ops::RangeFrom;
 
 use itertools::Itertools;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use self::describe::{Kind, Role, Stage};
+use self::describe::{Array, Kind, Role, Stage};
 pub use self::emit::KERNEL;
 use self::emit::{Emitter, Row, capture};
-use crate::ir::{Builder, Compare, Fingerprint, Op, Value};
+use crate::conversion::UNREALIZED_CAST;
+use crate::ir::{Builder, Compare, Fingerprint, Op, Type, Value};
 use crate::job::Job;
 
 /// The kernels of a module.
 pub(crate) struct Kernels<'a, 'c> {
     module: Op<'c>,
     job: &'a Job,
-    /// The number and the description of each, by what it computes.
+    /// The name of each and how it uses threads, by what it computes.
     known: FxHashMap<Vec<usize>, (String, &'static str)>,
     defined: RefCell<FxHashSet<String>>,
+    counters: RefCell<FxHashMap<&'static str, RangeFrom<usize>>>,
 }
 
 impl<'a, 'c> Kernels<'a, 'c> {
     pub fn new(module: Op<'c>, job: &'a Job) -> Self {
         let defined = module.body().ops().into_iter().filter_map(|op| Some(op.symbol()?.to_owned()));
-        Self { module, job, known: FxHashMap::default(), defined: RefCell::new(defined.collect()) }
+        let (known, counters) = Default::default();
+        Self { module, job, known, defined: RefCell::new(defined.collect()), counters }
     }
 
     /// Emits a call of the kernel that runs these stages. `remark` is added to what `--explain` says of it.
@@ -61,8 +66,26 @@ impl<'a, 'c> Kernels<'a, 'c> {
         };
         let vectors =
             self.job.isas.iter().map(|&isa| format!("{} lanes of {}", stages[0].lanes(isa), isa.name()));
-        let lines = stages.iter().flat_map(|stage| stage.body.ops()).map(Op::location);
+        let lines = stages.iter().flat_map(|stage| stage.lines.iter().copied());
         self.job.remark(lines, format!("{name}: {what}, on {}, {threads}; {remark}", vectors.format(" or ")));
+    }
+
+    pub fn copy(&mut self, b: &Builder<'c>, element: Type<'c>, from: &Array<'c>, to: &Array<'c>) {
+        let stand_in = b.op(UNREALIZED_CAST).results([element]).build();
+        self.call(b, vec![Stage::copy(b, stand_in.result(0), from, to)], "a copy");
+        stand_in.erase();
+    }
+
+    /// A name that nothing in the module has.
+    pub fn new_symbol(&self, prefix: &'static str) -> String {
+        let mut counters = self.counters.borrow_mut();
+        let mut names = counters.entry(prefix).or_insert(1..).map(|number| format!("{prefix}{number}"));
+        names.find(|name| self.defined.borrow_mut().insert(name.clone())).unwrap_or_default()
+    }
+
+    /// A builder at the end of the module, with the location of `b`.
+    pub fn at_end(&self, b: &Builder<'c>) -> Builder<'c> {
+        Builder::at_end(self.module.body(), b.location)
     }
 
     /// Makes the kernel for each instruction set, and if there are several, the function that picks one.
@@ -73,10 +96,9 @@ impl<'a, 'c> Kernels<'a, 'c> {
         stages: &[Stage<'c>],
         arguments: &[Value<'c>],
     ) -> (String, &'static str) {
-        let mut names = (self.known.len()..).map(|number| format!("mg.kernel{number}"));
-        let name = names.find(|name| !self.defined.borrow().contains(name)).unwrap_or_default();
+        let name = self.new_symbol("mg.kernel");
         let types: Vec<_> = arguments.iter().map(|argument| argument.ty()).collect();
-        let module = Builder::at_end(self.module.body(), b.location);
+        let module = self.at_end(b);
         let emitter =
             |isa, is_variant, name| Emitter { isa, is_variant, name, module, defined: &self.defined };
         let (isas, is_variant) = (&self.job.isas, self.job.isas.len() > 1);

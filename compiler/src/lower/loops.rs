@@ -3,8 +3,13 @@
 use super::stock::{self, Step};
 use super::{failure, masks, repairs, vectors};
 use crate::diagnostic::Result;
-use crate::ir::{Op, TypeExt};
+use crate::ir::{AttributeExt, Op, TypeExt};
 use crate::job::Job;
+
+/// On a `linalg` op: why it fits no kernel.
+pub const UNFIT: &str = "mg.unfit";
+/// Marks an op that runs only when a kernel cannot, and is not worth the optimiser's time.
+pub const RARE: &str = "mg.rare";
 
 /// The steps that bring out the loads, stores and divisions inside other ops.
 const EXPOSE: &[Step] = &[
@@ -55,7 +60,7 @@ pub(super) fn expose(module: Op) -> Result<()> {
 }
 
 fn is_loop(op: Op) -> bool {
-    stock::is_among(op.name(), LOOPS) && !op.regions().is_empty()
+    stock::is_among(op.name(), LOOPS) && !op.regions().is_empty() && !op.has(RARE)
 }
 
 fn needs_optimizer(function: Op) -> bool {
@@ -65,7 +70,10 @@ fn needs_optimizer(function: Op) -> bool {
 fn remark_on_loops(function: Op, job: &Job) {
     for op in function.descendants().into_iter().filter(|&op| is_loop(op) && !op.ancestors().any(is_loop)) {
         let why = match op.dialect() {
-            "linalg" => format!("`{}` fits no kernel", op.name()),
+            "linalg" => match op.attribute(UNFIT).and_then(|why| why.text()) {
+                Some(why) => format!("`{}` fits no kernel, since {why}", op.name()),
+                None => format!("`{}` fits no kernel", op.name()),
+            },
             _ => "a loop that the program writes out keeps its order".to_owned(),
         };
         job.remark([op.location()], format!("{why}: MLIR's lowering and LLVM's optimizer, on one thread"));

@@ -23,9 +23,9 @@ impl<'c> Array<'c> {
             .with_sizes(b, sizes)
     }
 
-    pub fn local(b: &Builder<'c>, number: usize, sizes: &[Value<'c>]) -> Self {
-        let null = b.op("llvm.mlir.zero").value(b.pointer_type());
-        Self { local: Some(number), ..Self::row_major(b, null, sizes) }
+    /// An array that has sizes and no memory.
+    pub fn absent(b: &Builder<'c>, sizes: &[Value<'c>]) -> Self {
+        Self::row_major(b, b.op("llvm.mlir.zero").value(b.pointer_type()), sizes)
     }
 
     /// The elements of a ranked memref that has strides.

@@ -10,6 +10,6 @@ mod stage;
 pub use array::Array;
 pub use combiner::Combiner;
 pub use cost::{SIMPLE, op_cost};
-pub use nest::{GROUP, Nest, PRODUCT};
+pub use nest::{FOLLOWS, FUSED, Nest, PRODUCT, is_lane};
 pub use schedule::Kind;
 pub use stage::{Cursor, Loop, Role, Stage, Window};

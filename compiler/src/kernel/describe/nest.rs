@@ -6,8 +6,10 @@ use melior::ir::TypeLike;
 use super::Combiner;
 use crate::ir::{Access, AttributeExt, Op, Type, TypeExt, Value};
 
-/// On a fused op: the number of its kernel. Ops that follow each other with one number are its stages.
-pub const GROUP: &str = "mg.group";
+/// Marks an op that fusion has made. All of its loops count, so that the stages of a kernel agree on them.
+pub const FUSED: &str = "mg.fused";
+/// Marks a fused op that is the next stage in the kernel of the op before it.
+pub const FOLLOWS: &str = "mg.follows";
 /// Marks a fused op that is a matrix product. A sum of products that only looks like one may not use FMA.
 pub const PRODUCT: &str = "mg.product";
 
@@ -43,7 +45,7 @@ impl<'c> Nest<'c> {
         let runs_once = |position: &usize| {
             let sizes =
                 operands.iter().flat_map(|operand| operand.axes.iter().zip(operand.value.ty().sizes()));
-            !op.has(GROUP) && sizes.filter(|(axis, _)| **axis == Some(*position)).all(|(_, size)| size == 1)
+            !op.has(FUSED) && sizes.filter(|(axis, _)| **axis == Some(*position)).all(|(_, size)| size == 1)
         };
         let kept: Vec<_> = (0..loops).filter(|position| !runs_once(position)).collect();
         let renumber = |old: usize| kept.iter().position(|&position| position == old);
@@ -100,7 +102,7 @@ impl<'c> Nest<'c> {
                 .for_each(|result| result.0 = operand.value);
         }
         let mut nest = Self { op, reduced, operands, elements, indices, ops, results, is_product: false };
-        nest.is_product = if op.has(GROUP) { op.has(PRODUCT) } else { nest.looks_like_product() };
+        nest.is_product = if op.has(FUSED) { op.has(PRODUCT) } else { nest.looks_like_product() };
         Ok(nest)
     }
 
@@ -118,17 +120,19 @@ impl<'c> Nest<'c> {
 
     /// The positions of the operands whose elements the body reads. A reduction's start is not one.
     pub fn reads(&self) -> impl Iterator<Item = usize> {
-        let is_start =
-            |at: usize| at.checked_sub(self.first_output()).is_some_and(|at| self.results[at].1.is_some());
-        (0..self.operands.len()).filter(move |&at| self.elements[at].is_used() && !is_start(at))
+        (0..self.operands.len()).filter(move |&at| self.elements[at].is_used() && !self.is_start(at))
     }
 
-    /// The one value that it writes everywhere, if that is all it does.
-    pub fn fill(&self) -> Option<Value<'c>> {
-        match self.results[..] {
-            [(value, None)] if value.block() != Some(self.op.body()) => Some(value),
-            _ => None,
-        }
+    /// Whether an operand is what a reduction starts from.
+    pub fn is_start(&self, at: usize) -> bool {
+        at.checked_sub(self.first_output()).is_some_and(|at| self.results[at].1.is_some())
+    }
+
+    /// The one value in every element of a tensor, if it comes from an op that does nothing else.
+    pub fn fill_of(tensor: Value<'c>) -> Option<Value<'c>> {
+        let op = tensor.defined_by("linalg.generic")?;
+        let [value] = op.body().terminator()?.operands()[..] else { return None };
+        (value.block() != Some(op.body()) && Self::of(op).is_ok()).then_some(value)
     }
 
     /// The operand that it copies, if that is all it does.
@@ -206,7 +210,7 @@ fn combination<'c>(value: Value<'c>, total: Value<'c>) -> Option<(Op<'c>, Value<
 }
 
 /// Whether a vector may have elements of this type.
-fn is_lane(ty: Type) -> bool {
+pub fn is_lane(ty: Type) -> bool {
     let is_integer =
         ty.is_integer() && matches!(ty.bits(), 1 | 8 | 16 | 32 | 64) && ty == ty.with_integers(ty.bits());
     ty.is_f32() || ty.is_f64() || ty.is_index() || is_integer

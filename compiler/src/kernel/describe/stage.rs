@@ -6,7 +6,7 @@ use std::rc::Rc;
 use rustc_hash::FxHashSet;
 
 use super::{Array, Combiner, Nest};
-use crate::ir::{Access, Block, Builder, Op, Type, TypeExt, Value};
+use crate::ir::{Access, Builder, Location, Op, Type, TypeExt, Value};
 use crate::job::Isa;
 
 /// Every loop starts at 0, so a part of a stage is a stage too: see [`Stage::window`].
@@ -17,8 +17,8 @@ pub struct Stage<'c> {
     pub cursors: Vec<Cursor<'c>>,
     /// The scalar ops that make the values to store from those that are read.
     pub ops: Rc<[Op<'c>]>,
-    /// The block that holds them.
-    pub body: Block<'c>,
+    /// The source lines that it comes from.
+    pub lines: Rc<[Location<'c>]>,
     /// See [`Nest::fastest`].
     pub fastest: usize,
     pub is_product: bool,
@@ -139,9 +139,37 @@ impl<'c> Stage<'c> {
             loops: sizes.iter().zip(&nest.reduced).map(|(&size, &reduced)| Loop { size, reduced }).collect(),
             cursors,
             ops: nest.ops[..].into(),
-            body: nest.op.body(),
+            lines: nest.op.body().ops().into_iter().map(Op::location).collect(),
             fastest: nest.fastest(Access::last_loop),
             is_product: nest.is_product,
+        }
+    }
+
+    /// Copies an array. `element` is any value of its element type, and stands for the one being copied.
+    pub fn copy(b: &Builder<'c>, element: Value<'c>, from: &Array<'c>, to: &Array<'c>) -> Self {
+        let axes: Vec<_> =
+            (0..to.sizes.len()).filter(|&axis| to.sizes[axis].as_integer() != Some(1)).collect();
+        let cursor = |role, array: &Array<'c>| {
+            let strides = array.with_sizes(b, &to.sizes).strides;
+            let (strides, last) =
+                (axes.iter().map(|&axis| strides[axis]).collect(), axes.len().checked_sub(1));
+            Cursor {
+                role,
+                value: element,
+                element: element.ty(),
+                pointer: array.pointer,
+                strides,
+                last,
+                local: None,
+            }
+        };
+        Self {
+            loops: axes.iter().map(|&axis| Loop { size: to.sizes[axis], reduced: false }).collect(),
+            cursors: vec![cursor(Role::Read, from), cursor(Role::Write { streams: b.bool(false) }, to)],
+            ops: Rc::new([]),
+            lines: Rc::new([b.location]),
+            fastest: 0,
+            is_product: false,
         }
     }
 

@@ -112,7 +112,7 @@ impl<'c> Emitter<'_, 'c> {
         let slots = b.stack(word, captured.len().max(1) as i64, 64);
         for (slot, &value) in (0..).map(|at| b.advance(slots, word, at)).zip(&captured) {
             if value.ty().is_llvm_pointer_type() {
-                drop(b.store(value, slot))
+                b.store(value, slot);
             } else {
                 b.store_element(value, slot)
             }

@@ -88,7 +88,7 @@ fn check_unless<'c>(
     b.check(how, b.select(excused, zero, x), b.select(excused, passing, y), message);
 }
 
-fn out_of_bounds(op: Op, axis: usize) -> String {
+pub fn out_of_bounds(op: Op, axis: usize) -> String {
     format!("`{}` is out of bounds: index {{0}} on axis {axis}, which has size {{1}}", op.name())
 }
 

@@ -5,7 +5,7 @@ use std::ops::Range;
 use melior::ir::TypeLike;
 
 use super::{check_unless, distance};
-use crate::ir::{AttributeExt, Builder, Compare, DYNAMIC, Op, TypeExt, Value};
+use crate::ir::{Builder, Compare, DYNAMIC, Op, TypeExt, Value};
 use crate::lower::descriptor::{is_plain, is_unranked, stored_bytes};
 use crate::lower::memory::saturating_product;
 
@@ -103,7 +103,7 @@ fn expand<'c>(b: &Builder<'c>, op: Op<'c>) {
     let sizes: Vec<_> =
         typed.map(|(given, size)| if size == DYNAMIC { given } else { b.index(size) }).collect();
     sizes.iter().for_each(|&size| check_not_negative(b, op, size));
-    for (axis, group) in reassociation(op).into_iter().enumerate() {
+    for (axis, group) in op.reassociation().into_iter().enumerate() {
         let product = group.fold(b.index(1), |product, at| saturating_product(b, product, sizes[at]));
         let message = format!("`{}` splits size {{0}} on axis {axis} into {{1}} elements", op.name());
         b.check(Compare::Eq, b.dim(op.operand(0), axis), product, &message);
@@ -114,7 +114,7 @@ fn expand<'c>(b: &Builder<'c>, op: Op<'c>) {
 fn collapse<'c>(b: &Builder<'c>, op: Op<'c>) {
     let (source, result) = (Layout::of(b, op.operand(0)), Layout::of(b, op.result(0)));
     for (group, stride) in
-        reassociation(op).into_iter().zip(result.strides).filter(|(group, _)| group.len() > 1)
+        op.reassociation().into_iter().zip(result.strides).filter(|(group, _)| group.len() > 1)
     {
         let message = |axis| format!("`{}` is given stride {{0}} on axis {axis}, but needs {{1}}", op.name());
         source.check_dense(b, group, stride, message);
@@ -202,13 +202,6 @@ impl<'c> Layout<'c> {
             stride = b.mul(stride, self.sizes[axis]);
         }
     }
-}
-
-/// The axes of the longer shape that make up each axis of the shorter.
-fn reassociation(op: Op) -> Vec<Range<usize>> {
-    let groups = op.attribute("reassociation").and_then(|groups| groups.elements()).unwrap_or_default();
-    let lengths = groups.into_iter().map(|group| group.elements().unwrap_or_default().len());
-    lengths.scan(0, |end, length| Some(std::mem::replace(end, *end + length)..*end)).collect()
 }
 
 fn rank<'c>(b: &Builder<'c>, array: Value<'c>) -> Value<'c> {

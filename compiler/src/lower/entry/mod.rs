@@ -194,6 +194,7 @@ fn allocation(mut value: Value<'_>) -> Option<Op<'_>> {
         let op = value.definition()?;
         match op.name() {
             "memref.cast" | "memref.collapse_shape" | "memref.expand_shape" => value = op.operand(0),
+            "memref.reinterpret_cast" if op.has(crate::buffer::plan::WHOLE) => value = op.operand(0),
             "memref.alloc" => return super::memory::is_pool_aligned(op).then_some(op),
             _ => return None,
         }

@@ -1,0 +1,59 @@
+//! Finds memory for the results of a kernel's stages, and calls it.
+
+use itertools::Itertools;
+
+use super::Planner;
+use crate::ir::{Builder, Op, TypeExt, Value};
+use crate::kernel::describe::{Array, Nest, Stage};
+
+impl<'c> Planner<'_, '_, 'c> {
+    pub fn run_kernel(&mut self, b: &Builder<'c>, ops: &[Op<'c>]) {
+        let (mut stages, mut temporaries) = (Vec::new(), Vec::new());
+        for op in ops {
+            let nest = self.nests.remove(op).expect("the function's ops fit");
+            let loops = nest.sizes(|tensor| self.arrays[&tensor].sizes.clone());
+            let mut outputs = Vec::new();
+            for (at, (tensor, output)) in
+                (nest.first_output()..).zip(op.results().into_iter().zip(nest.outputs()))
+            {
+                let sizes = output
+                    .axes
+                    .iter()
+                    .map(|axis| axis.map_or_else(|| b.i64(1), |at| loops[at]))
+                    .collect_vec();
+                if Nest::fill_of(tensor).is_some() && !self.is_read(tensor) {
+                    self.arrays.insert(tensor, Array::absent(b, &sizes));
+                    return;
+                }
+                let start = Nest::fill_of(output.value);
+                let array = if tensor.is_used() && tensor.uses().iter().all(|(user, _)| ops.contains(user)) {
+                    Array { local: Some(stages.len() << 8 | at), ..Array::absent(b, &sizes) }
+                } else {
+                    temporaries.extend((!self.results.includes(tensor)).then(|| tensor.ty()));
+                    self.allocate(b, tensor, &sizes)
+                };
+                if nest.is_start(at) && start.is_none() {
+                    self.kernels.copy(b, tensor.ty().element(), &self.arrays[&output.value], &array);
+                }
+                self.arrays.insert(tensor, array.clone());
+                outputs.push((array, start));
+            }
+            stages.push(Stage::new(b, &nest, &loops, |tensor| self.arrays[&tensor].clone(), &outputs));
+        }
+        let remark = match temporaries.len() {
+            0 => "no temporary".to_owned(),
+            1 => format!("writes the temporary {}", temporaries[0]),
+            _ => format!("writes the temporaries {}", temporaries.iter().format(", ")),
+        };
+        self.kernels.call(b, stages, &remark);
+    }
+
+    /// Whether anything needs the tensor's elements in memory. A reduction takes a fill as a scalar.
+    pub fn is_read(&self, tensor: Value<'c>) -> bool {
+        tensor.uses().into_iter().any(|(user, at)| match self.nests.get(&user) {
+            Some(nest) if nest.is_start(at) => Nest::fill_of(tensor).is_none(),
+            Some(nest) => nest.elements[at].is_used(),
+            None => user.name() != "tensor.dim",
+        })
+    }
+}
