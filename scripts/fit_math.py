@@ -114,7 +114,7 @@ def fits(single: bool) -> list[Fit]:
         ),
         Fit(
             "long_log",
-            "2 atanh s = 2s + 2/3 s^3 + s^5 P(s^2), for |s| <= 3 - sqrt(8), to more than the type's precision.",
+            "2 atanh s = 2s + 2/3 s^3 + s^5 P(s^2), for |s| <= 3 - sqrt(8), past the type's precision.",
             3 if single else 7,
             0,
             0.02944,

@@ -1,5 +1,6 @@
 """Black-Scholes prices for a million options: a NumPy function, and the same under mgcc.jit."""
 
+import functools
 import timeit
 
 import numpy as np
@@ -25,5 +26,5 @@ market = (*np.random.default_rng(0).uniform([5, 1, 0.25], [30, 100, 10], (1_000_
 np.testing.assert_allclose(compiled(*market), call_price(*market), atol=1e-10)
 
 for name, function in [("NumPy", call_price), ("mgcc", compiled)]:
-    seconds = min(timeit.repeat("function(*market)", number=1, repeat=3, globals=globals()))
+    seconds = min(timeit.repeat(functools.partial(function, *market), number=1, repeat=3))
     print(f"{name}: {seconds * 1e3:.1f} ms")

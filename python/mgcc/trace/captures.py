@@ -206,7 +206,7 @@ class Captures:
                 object.__setattr__(twin, name, value)
 
     def _guard_contents(self, value: Any) -> None:
-        """NumPy may compute with the arrays in `value` unseen, so the trace holds while they are unchanged."""
+        """NumPy may compute with the arrays in `value` unseen, so the trace depends on their elements."""
         scan = Captures(Graph(), self._root)
         scan._visit(value)
         arrays = [parameter.example for parameter in scan._graph.parameters]
