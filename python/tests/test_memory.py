@@ -69,12 +69,11 @@ def test_empty_arrays_and_rank_0():
 
 
 def test_a_result_too_large_to_allocate():
-    for side in (2**24, 2**29):
-        column = np.broadcast_to(1.0, (side, 1))
-        with pytest.raises(MemoryError):
-            mgcc.jit(lambda a: a + a.T)(column)
-        with pytest.raises(MemoryError):
-            ENGINE["product"](column, column.T)
+    column = np.ones((2**23, 1))  # Its square is larger than the address space.
+    pytest.raises(MemoryError, mgcc.jit(lambda a: a + a.T), column)
+    pytest.raises(MemoryError, ENGINE["product"], column, column.T)
+    cube = column[: 2**21, None]  # The bytes of this one's cube overflow.
+    pytest.raises((MemoryError, ValueError), mgcc.jit(lambda a: a + a.T + a.swapaxes(0, 1)), cube)
     assert ENGINE["product"]([[2]], [[3]]).tolist() == [[6]]
 
 
