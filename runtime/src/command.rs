@@ -56,6 +56,11 @@ impl Invocation {
         *self == Self::default()
     }
 
+    /// The function that `-e` names.
+    pub fn entry(&self) -> Option<&str> {
+        self.entry.as_deref()
+    }
+
     /// Runs the chosen function, and gives the exit status.
     ///
     /// `command` is the words that hints put before these options. `call` calls the function with the given

@@ -54,6 +54,18 @@ fn faults_in_the_program_or_its_inputs_exit_with_1() {
 }
 
 #[test]
+fn says_why_there_is_nothing_to_call() {
+    let scratch = Scratch::new();
+    scratch.write("v.mlir", "func.func @f(%v: vector<4xf32>) {\nreturn\n}");
+    for line in ["--jit v.mlir", "--jit v.mlir -e f", "v.mlir -o out"] {
+        scratch.shell(&format!("mgcc {line}")).fails(&["`f` cannot be called", "v.mlir:1:", "only numbers"]);
+    }
+    for flags in ["--jit", "-o out", "-o k.a"] {
+        scratch.shell(&format!("mgcc /dev/null {flags}")).fails(&["no public function"]);
+    }
+}
+
+#[test]
 fn an_i32_main_gives_the_exit_status() {
     let scratch = Scratch::new();
     scratch.write("a.mlir", "func.func @main() -> i32 {\n%n = arith.constant 42 : i32\nreturn %n : i32\n}");

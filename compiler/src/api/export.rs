@@ -29,6 +29,9 @@ impl Program {
             Kind::Archive | Kind::Shared => Product::Library,
             Kind::Object => Product::Object,
         };
+        if kind == Kind::Executable {
+            self.check_callable(None)?;
+        }
         let header =
             (kind != Kind::Executable && form == Form::Object).then(|| header_path(path)).transpose()?;
         let bytes = self.lower(Part::Whole, Stage::LlvmDialect, target, |module, _| {

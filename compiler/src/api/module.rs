@@ -97,6 +97,7 @@ impl Program {
 impl Module {
     /// The public function with this name. Keep it, to call it without looking it up again.
     pub fn function(&self, name: &str) -> Result<Function> {
+        self.program().check_callable(Some(name))?;
         let names = || self.program().signatures().iter().map(|signature| signature.name.as_str());
         let index = names().position(|other| other == name).ok_or_else(|| {
             let advice = match nearest(name, names()) {

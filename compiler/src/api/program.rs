@@ -10,7 +10,7 @@ use super::parsed::Parsed;
 use super::stack::on_large_stack;
 use super::{Error, Result};
 use crate::backend::{self, Form, Target};
-use crate::diagnostic::{self, Diagnostic};
+use crate::diagnostic::{self, Diagnostic, Kind};
 use crate::export::{self, Product};
 use crate::ir::Op;
 use crate::job::{Job, Remark};
@@ -48,6 +48,7 @@ pub(super) struct Checked {
     source: Arc<Source>,
     parsed: Parsed,
     signatures: Vec<Signature>,
+    uncallable: Vec<(String, Diagnostic)>,
     pub unchecked: bool,
     /// The first op that has to be trusted.
     pub trusted: Option<Diagnostic>,
@@ -98,6 +99,18 @@ impl Program {
         })
     }
 
+    /// Says why, if the function `name` is public but cannot be called. With no name, if none can be.
+    pub(crate) fn check_callable(&self, name: Option<&str>) -> Result<()> {
+        let is_meant = |other: &str| name.map_or(self.signatures().is_empty(), |name| name == other);
+        match self.0.uncallable.iter().find(|(other, _)| is_meant(other)) {
+            Some((_, fault)) => Err(self.error(fault.clone())),
+            None if name.is_none() && self.signatures().is_empty() => {
+                Err(self.error(Diagnostic::new(Kind::Invalid, "the program has no public function")))
+            }
+            None => Ok(()),
+        }
+    }
+
     /// Lowers a copy of `part` through `stage`, and gives it to `finish`.
     pub(super) fn lower<T: Send>(
         &self,
@@ -120,13 +133,14 @@ impl Program {
 
 impl Checked {
     fn new(source: &Arc<Source>, options: &Options) -> diagnostic::Result<Self> {
-        let mut signatures = Vec::new();
+        let (mut signatures, mut uncallable) = (Vec::new(), Vec::new());
         let parsed = Parsed::new(|context| {
             let read = front::read(context, source)?;
             let module = Op::module(&read);
             interface::forget_marks(module);
             // Callers know the functions as they are written, whatever the passes make of them.
             signatures = interface::signatures(module, source);
+            uncallable = interface::uncallable(module, &signatures);
             if !options.passes.trim().is_empty() {
                 entry::remember(module);
                 opt::run_first(module, &options.passes)?;
@@ -139,6 +153,7 @@ impl Checked {
             source: Arc::clone(source),
             parsed,
             signatures,
+            uncallable,
             unchecked: options.unchecked,
             trusted,
             has_state,

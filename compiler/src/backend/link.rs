@@ -31,6 +31,9 @@ pub fn link(
     if kind == Kind::Object {
         return Ok(object);
     }
+    if exported.is_empty() {
+        return Err(system("the program has no public function for a library to export").into());
+    }
     let architecture = target.architecture();
     let runtime = runtime(architecture)?;
     let scratch = |error: io::Error| system(format!("cannot use the temporary folder: {error}"));

@@ -1,6 +1,7 @@
 //! Loads an object into this process, with LLVM's ORC.
 #![allow(unsafe_code)]
 
+use std::cell::Cell;
 use std::ffi::{CStr, CString, c_void};
 use std::io::Write;
 use std::sync::Arc;
@@ -8,9 +9,7 @@ use std::{env, fs, mem, process, ptr};
 
 use inkwell::OptimizationLevel;
 use inkwell::llvm_sys::core::LLVMCreateMemoryBufferWithMemoryRangeCopy;
-use inkwell::llvm_sys::error::{
-    LLVMConsumeError, LLVMDisposeErrorMessage, LLVMErrorRef, LLVMGetErrorMessage,
-};
+use inkwell::llvm_sys::error::{LLVMDisposeErrorMessage, LLVMErrorRef, LLVMGetErrorMessage};
 use inkwell::llvm_sys::orc2::lljit::*;
 use inkwell::llvm_sys::orc2::*;
 use object::{Object, ObjectSymbol, SymbolKind};
@@ -63,9 +62,8 @@ impl Code {
     }
 
     fn new(resolver: &Arc<Resolver>) -> Result<Self> {
-        extern "C" fn ignore(_: *mut c_void, error: LLVMErrorRef) {
-            // SAFETY: the reporter owns the error.
-            unsafe { LLVMConsumeError(error) }
+        extern "C" fn keep(_: *mut c_void, error: LLVMErrorRef) {
+            CAUSE.set(Some(message(error)));
         }
         // It compiles nothing, so it gets the CPU that is quickest to describe.
         let machine = mem::ManuallyDrop::new(machine::new(&Target::default(), OptimizationLevel::None)?);
@@ -76,10 +74,10 @@ impl Code {
             let machine = LLVMOrcJITTargetMachineBuilderCreateFromTargetMachine(machine.as_mut_ptr());
             LLVMOrcLLJITBuilderSetJITTargetMachineBuilder(builder, machine);
             check(LLVMOrcCreateLLJIT(&mut jit, builder))?;
-            // The lookup fails too, so nothing need be printed on the host's standard error.
+            // The default reporter prints on the host's standard error.
             LLVMOrcExecutionSessionSetErrorReporter(
                 LLVMOrcLLJITGetExecutionSession(jit),
-                ignore,
+                keep,
                 ptr::null_mut(),
             );
         }
@@ -120,16 +118,26 @@ impl Drop for Code {
     }
 }
 
+thread_local! {
+    /// Why linking failed. ORC links on the thread that looks a symbol up, and tells it only that it did.
+    static CAUSE: Cell<Option<String>> = const { Cell::new(None) };
+}
+
 fn check(error: LLVMErrorRef) -> Result<()> {
     if error.is_null() {
         return Ok(());
     }
-    // SAFETY: asking for the message consumes the error, and the message is ours to free.
+    let why = CAUSE.take().unwrap_or(message(error));
+    Err(system(format!("cannot load the code: {why}")).into())
+}
+
+fn message(error: LLVMErrorRef) -> String {
+    // SAFETY: the error is ours, asking for its message consumes it, and the message is ours to free.
     unsafe {
         let text = LLVMGetErrorMessage(error);
-        let error = system(format!("cannot load the code: {}", CStr::from_ptr(text).to_string_lossy()));
+        let message = CStr::from_ptr(text).to_string_lossy().into_owned();
         LLVMDisposeErrorMessage(text);
-        Err(error.into())
+        message
     }
 }
 

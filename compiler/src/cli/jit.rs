@@ -5,6 +5,7 @@ use super::flags::Flags;
 use crate::{Imports, Program, Result};
 
 pub fn run(program: &Program, flags: &Flags) -> Result<u8> {
+    program.check_callable(flags.invocation.entry())?;
     let imports = flags.shared_libs.iter().fold(Imports::default(), Imports::library);
     // SAFETY: the process is there only to run the user's program, which is trusted as an executable's is.
     let module = unsafe { program.load_trusted(&imports) }?;

@@ -8,6 +8,6 @@ mod writes;
 
 pub use calls::{reachable, references, referent};
 pub use marks::forget_marks;
-pub use signatures::{public_functions, signatures};
+pub use signatures::{public_functions, signatures, uncallable};
 pub use trust::{first_trusted, has_state};
 pub use writes::Writes;

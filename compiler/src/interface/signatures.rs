@@ -3,9 +3,11 @@
 use melior::ir::TypeLike;
 use mgcc_runtime::limits::MAX_RANK;
 use mgcc_runtime::{self as runtime, DType, Kind, Parameter, Signature};
+use rustc_hash::FxHashSet;
 
 use super::writes::Writes;
-use crate::diagnostic::Place;
+use crate::diagnostic::Kind::Invalid;
+use crate::diagnostic::{Diagnostic, Place};
 use crate::ir::{Op, Type, TypeExt, Value};
 use crate::lower::frame::is_variadic;
 use crate::source::Source;
@@ -33,6 +35,19 @@ pub fn signatures(module: Op, source: &Source) -> Vec<Signature> {
         })
     };
     public_functions(module).into_iter().filter_map(signature).collect()
+}
+
+/// The name of each public function that has none of these signatures, with the fault of asking for it.
+pub fn uncallable(module: Op, signatures: &[Signature]) -> Vec<(String, Diagnostic)> {
+    let callable: FxHashSet<_> = signatures.iter().map(|signature| signature.name.as_str()).collect();
+    let explain = |function: Op| {
+        let name = function.symbol().filter(|name| !callable.contains(name))?;
+        let fault = Diagnostic::new(Invalid, format!("`{name}` cannot be called from outside the program"));
+        let why =
+            format!("only numbers, and tensors and memrefs of numbers up to rank {MAX_RANK}, can cross");
+        Some((name.to_owned(), fault.at(function.location()).note(why)))
+    };
+    public_functions(module).into_iter().filter_map(explain).collect()
 }
 
 /// The public `func.func`s and `llvm.func`s that have a body.
