@@ -4,7 +4,7 @@ use itertools::Itertools;
 use mgcc::conversion::*;
 use mgcc::ir::{self, Module, Op, Type, TypeExt};
 
-use crate::support::Scratch;
+use crate::support::{Scratch, repository};
 
 #[path = "../../examples/rust/narrow.rs"]
 mod narrow;
@@ -60,6 +60,12 @@ fn assert_holds(text: &str, part: &str) {
 #[test]
 fn the_example_runs() {
     narrow::main().unwrap();
+}
+
+#[test]
+fn the_manual_lists_every_pass() {
+    let page = std::fs::read_to_string(repository().join("docs/pipeline.md")).unwrap();
+    mgcc::pipeline::PASSES.iter().for_each(|pass| assert_holds(&page, &format!("| `{}` |", pass.flag)));
 }
 
 #[test]
