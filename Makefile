@@ -11,7 +11,7 @@ IN_VENV := . $(VENV)/bin/activate &&
 TESTED := --locked --workspace --exclude mgcc-python --exclude mgcc-benches --exclude mgcc-fuzz
 ARCHIVE = mgcc-$(shell sed -n 's/^version = "\(.*\)"/\1/p' Cargo.toml)-$(shell uname -m)-linux
 
-.PHONY: build run test lint test-rust test-python setup-test wheel dist bench bench-peers fuzz help
+.PHONY: build run test lint test-rust test-python setup-test wheel dist bench bench-peers bench-upstream fuzz help
 .NOTPARALLEL:
 
 build: ## target/release/mgcc

@@ -44,7 +44,11 @@ def main() -> None:
             print(
                 f"| {path.stem} | {stock / 1e3:.1f} | {ratios[-1][0]:.2f} | {ratios[-1][1]:.2f} |", flush=True
             )
-    for name, summary in [("geometric mean", statistics.geometric_mean), ("worst", max)]:
+    summaries: dict[str, Callable[[tuple[float, ...]], float]] = {
+        "geometric mean": statistics.geometric_mean,
+        "worst": max,
+    }
+    for name, summary in summaries.items():
         print(
             f"| **{name}** | |",
             " | ".join(f"{summary(column):.2f}" for column in zip(*ratios, strict=True)),

@@ -7,6 +7,7 @@ use indexmap::IndexMap;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::accesses::Access;
+use super::shapes::known_axis;
 use super::{Span, linalg, out_of_bounds};
 use crate::ir::{AttributeExt, Builder, Compare, DYNAMIC, Mapping, Op, TypeExt, Value};
 use crate::lower::failure::CHECK;
@@ -143,9 +144,7 @@ impl<'c> Nest<'c> {
         let op = value.definition()?;
         let degrees: Vec<_> =
             op.operands().into_iter().map(|x| self.degree(x, fuel)).collect::<Option<_>>()?;
-        let is_size = op.name() == "memref.dim"
-            && op.operand(1).as_integer().is_some()
-            && !op.operand(0).ty().sizes().is_empty();
+        let is_size = op.name() == "memref.dim" && known_axis(op.operand(0), op.operand(1)).is_some();
         match (op.name(), degrees.iter().sum()) {
             (name, 0) => (is_size || HARMLESS.contains(&name)).then_some(0),
             ("arith.addi" | "arith.subi", _) | ("arith.muli", 1) => Some(1),

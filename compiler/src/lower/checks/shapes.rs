@@ -16,9 +16,7 @@ pub fn check<'c>(b: &Builder<'c>, op: Op<'c>) -> bool {
             fresh(b, op)
         }
         "bufferization.alloc_tensor" => fresh(b, op),
-        "memref.dim" | "tensor.dim"
-            if op.operand(1).as_integer().is_none() || is_unranked(op.operand(0).ty()) =>
-        {
+        "memref.dim" | "tensor.dim" if known_axis(op.operand(0), op.operand(1)).is_none() => {
             let message = format!("`{}` asks for axis {{0}} of an array of rank {{1}}", op.name());
             b.check(Compare::Below, op.operand(1), rank(b, op.operand(0)), &message);
         }
@@ -213,10 +211,12 @@ fn rank<'c>(b: &Builder<'c>, array: Value<'c>) -> Value<'c> {
 }
 
 fn size_at<'c>(b: &Builder<'c>, array: Value<'c>, axis: Value<'c>) -> Value<'c> {
-    match axis.as_integer().filter(|&axis| (axis as usize) < array.ty().sizes().len()) {
-        Some(axis) => b.dim(array, axis as usize),
-        None => b.dim_at(array, axis),
-    }
+    known_axis(array, axis).map_or_else(|| b.dim_at(array, axis), |axis| b.dim(array, axis))
+}
+
+/// The value of `axis`, if it is a constant below the rank in the array's type.
+pub fn known_axis(array: Value, axis: Value) -> Option<usize> {
+    Some(axis.as_integer()? as usize).filter(|&axis| axis < array.ty().sizes().len())
 }
 
 /// Folds over `0..rank`, with no loop if that is known.
