@@ -2,7 +2,7 @@
 
 use fastrand::Rng;
 use itertools::iproduct;
-use ndarray::{Array2, Zip, s};
+use ndarray::{Array2, ArrayView2, ShapeBuilder, Zip, s};
 
 use super::input::Values;
 use super::ops::check_all;
@@ -54,4 +54,33 @@ fn results_larger_than_the_cache() {
     function("add").call_into((&a, &a), (padded.slice_mut(s![.., 1..=SHAPE.1]),)).unwrap();
     assert!(Zip::from(padded.slice(s![.., 1..=SHAPE.1])).and(&a).all(|&sum, &a| sum == 2.0 * a));
     assert!(padded.slice(s![.., ..;SHAPE.1 + 1]).iter().all(|&edge| edge == -1.0));
+}
+
+/// Pages of zeros that are only read take no memory.
+#[test]
+fn more_than_two_billion_elements() {
+    const COUNT: usize = (1 << 31) + 6;
+    let module = mgcc::compile(
+        "def total(x: tensor[?, ui8]) = (sum(x), x[2147483650:] + 1)
+         def rows(x: tensor[?x?, ui8]) = max(x, 1)",
+    );
+    let function = |name| module.as_ref().unwrap().function(name).unwrap();
+    let mut x = vec![0_u8; COUNT];
+    (x[5], x[COUNT - 1]) = (1, 2);
+    let (total, end): (mgcc::Tensor<u8>, mgcc::Tensor<u8>) = function("total").call((&x,)).unwrap();
+    assert_eq!((total.as_slice(), end.as_slice()), (&[3][..], &[1, 1, 1, 3][..]));
+    let far_apart = ArrayView2::from_shape((2, 6).strides((1 << 31, 1)), &x).unwrap();
+    assert_eq!(function("rows").call::<mgcc::Tensor<u8>>((far_apart,)).unwrap().as_slice(), [1, 2]);
+}
+
+#[test]
+fn sizes_whose_product_overflows_are_refused() {
+    let product =
+        mgcc::compile("def f(a: tensor[?x?], b: tensor[?x?]) = a @ b").unwrap().function("f").unwrap();
+    // The count of elements wraps to 0, and then the count of bytes does.
+    for size in [1 << 32, 1 << 31] {
+        let empty = Array2::<f64>::zeros((size, 0));
+        let error = product.call::<mgcc::Tensor<f64>>((&empty, empty.t())).unwrap_err().to_string();
+        assert!(error.contains("memory") || error.contains("too large"), "{error}");
+    }
 }
