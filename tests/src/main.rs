@@ -10,6 +10,7 @@ mod file_tests;
 mod front;
 mod large_programs;
 mod manual;
+mod numerics;
 mod oracle;
 mod properties;
 mod support;

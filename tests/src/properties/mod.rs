@@ -8,6 +8,7 @@ mod generator;
 mod input;
 mod memory;
 mod ops;
+mod products;
 mod program;
 mod shrink;
 mod values;

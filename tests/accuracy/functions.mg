@@ -1,0 +1,21 @@
+# The math functions, for ulp.c to measure.
+def exp_f32(x: tensor[?, f32]) = exp(x)
+def expm1_f32(x: tensor[?, f32]) = expm1(x)
+def log_f32(x: tensor[?, f32]) = log(x)
+def log1p_f32(x: tensor[?, f32]) = log1p(x)
+def tanh_f32(x: tensor[?, f32]) = tanh(x)
+def sin_f32(x: tensor[?, f32]) = sin(x)
+def cos_f32(x: tensor[?, f32]) = cos(x)
+def erf_f32(x: tensor[?, f32]) = erf(x)
+def pow_f32(x: tensor[?, f32], y: tensor[?, f32]) = x ** y
+def atan2_f32(y: tensor[?, f32], x: tensor[?, f32]) = atan2(y, x)
+def exp_f64(x: tensor[?, f64]) = exp(x)
+def expm1_f64(x: tensor[?, f64]) = expm1(x)
+def log_f64(x: tensor[?, f64]) = log(x)
+def log1p_f64(x: tensor[?, f64]) = log1p(x)
+def tanh_f64(x: tensor[?, f64]) = tanh(x)
+def sin_f64(x: tensor[?, f64]) = sin(x)
+def cos_f64(x: tensor[?, f64]) = cos(x)
+def erf_f64(x: tensor[?, f64]) = erf(x)
+def pow_f64(x: tensor[?, f64], y: tensor[?, f64]) = x ** y
+def atan2_f64(y: tensor[?, f64], x: tensor[?, f64]) = atan2(y, x)
