@@ -38,8 +38,8 @@ fn status(name: &str) -> usize {
 
 /// Lets the process map this many more bytes.
 fn limit_memory(bytes: usize) {
-    let limit =
-        libc::rlimit { rlim_cur: (status("VmSize") * 1024 + bytes) as u64, rlim_max: libc::RLIM_INFINITY };
+    let most = (status("VmSize") * 1024 + bytes) as u64;
+    let limit = libc::rlimit { rlim_cur: most, rlim_max: most };
     // SAFETY: the limit is a valid struct.
     assert_eq!(unsafe { libc::setrlimit(libc::RLIMIT_AS, &limit) }, 0);
 }

@@ -44,7 +44,10 @@ fn a_value_used_through_two_views_forty_times() {
     let scratch = Scratch::new();
     let levels = "  let x = (x + transpose(x)) / 2\n  let x = (x + x[::-1, :]) / 2\n".repeat(20);
     scratch.write("views.mg", format!("def f(x: tensor[?x?]) = {{\n{levels}  x\n}}\n"));
-    scratch.mgcc(&["--jit", "views.mg", "[[1, 2], [4, 5]]"]).prints("[[3, 3],\n [3, 3]]");
+    // The columns' distance from their mean, 2 at first, halves twenty times.
+    let (low, high) = (3.0 - 0.5_f64.powi(19), 3.0 + 0.5_f64.powi(19));
+    let expected = format!("[[{low}, {high}],\n [{low}, {high}]]");
+    scratch.mgcc(&["--jit", "views.mg", "[[1, 2], [4, 5]]"]).prints(&expected);
 }
 
 #[test]

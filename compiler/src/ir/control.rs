@@ -1,6 +1,6 @@
 //! Loops, branches and run-time checks.
 
-use super::{Builder, Compare, Operand, Value};
+use super::{Builder, Compare, Op, Operand, Value};
 
 impl<'c> Builder<'c> {
     /// `for i in (start..end).step_by(step)`, carrying values; `body` returns their next state.
@@ -87,11 +87,12 @@ impl<'c> Builder<'c> {
     }
 
     /// Fails the call unless `x` compares so with `y`. In `message`, `{0}` and `{1}` stand for the two.
-    pub fn check(&self, how: Compare, x: Value<'c>, y: impl Operand<'c>, message: &str) {
+    /// Returns the assertion, unless it is plain that it holds.
+    pub fn check(&self, how: Compare, x: Value<'c>, y: impl Operand<'c>, message: &str) -> Option<Op<'c>> {
         let y = y.like(self, x.ty());
         let mut holds = self.compare(how, x, y);
         match holds.as_integer() {
-            Some(1) => return,
+            Some(1) => return None,
             // The message reads its values from the comparison, so a false one must not be folded away.
             Some(_) => {
                 let comparison = self.op("arith.cmpi").operands([x, y]).attr("predicate", how.predicates().0);
@@ -99,6 +100,6 @@ impl<'c> Builder<'c> {
             }
             None => {}
         }
-        self.op("cf.assert").operands([holds]).attr("msg", message).attr("mg.check", ()).build();
+        Some(self.op("cf.assert").operands([holds]).attr("msg", message).attr("mg.check", ()).build())
     }
 }

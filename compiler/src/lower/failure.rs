@@ -12,6 +12,8 @@ pub const CHECK: &str = "mg.check";
 /// The message, as a `printf` format of the two values.
 pub const FORMAT: &str = "mg.format";
 pub const KIND: &str = "mg.kind";
+/// Marks a `cf.assert` whose failure is the caller's fault.
+pub const OF_ARGUMENT: &str = "mg.of_argument";
 
 /// Whose fault a failure is, numbered as in the runtime's `Site`.
 #[derive(Clone, Copy)]
@@ -58,7 +60,8 @@ pub fn pin_assertions(module: Op) {
         let comparison = holds.defined_by("arith.cmpi").filter(|_| assertion.has("mg.check"));
         let values = comparison.map(Op::operands).unwrap_or_default();
         let message = assertion.attribute("msg").and_then(|message| message.text()).unwrap_or_default();
-        require(&Builder::before(assertion), holds, Fault::Check, message, &values);
+        let fault = if assertion.has(OF_ARGUMENT) { Fault::Argument } else { Fault::Check };
+        require(&Builder::before(assertion), holds, fault, message, &values);
         assertion.erase();
     }
 }

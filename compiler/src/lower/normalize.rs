@@ -1,6 +1,6 @@
 //! Brings upstream's many ways to write a loop nest to one: `linalg.generic`.
 
-use super::{decompose, stock};
+use super::{checks, decompose, stock};
 use crate::diagnostic::Result;
 use crate::ir::{Op, run_pipeline};
 use crate::job::Job;
@@ -10,6 +10,8 @@ pub fn run(module: Op, _: &Job) -> Result<()> {
     // A script of the transform dialect is for `--passes`, and no part of the program.
     let is_script = |op: &Op| op.dialect() == "transform" || op.has("transform.with_named_sequence");
     module.body().ops().into_iter().filter(is_script).for_each(Op::erase);
+    // Before any of MLIR's passes folds a load from one.
+    checks::unprotect_constants(module);
     module.descendants().into_iter().for_each(decompose::run);
     let ops = module.descendants();
     let is_elementwise = |op: &Op| {

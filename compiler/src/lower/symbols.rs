@@ -12,7 +12,7 @@ pub fn rename(module: Op) {
     let b = Builder::at_start(module.body(), module.location());
     let mut renamed = FxHashMap::default();
     for op in module.body().ops().into_iter().filter(|&op| is_definition(op) && !op.has("mg.kernel")) {
-        if let Some(old) = op.symbol().filter(|name| !name.starts_with("llvm.")) {
+        if let Some(old) = op.symbol().filter(|_| !is_llvms_own(op)) {
             let new = format!("mg.user.{}", escape(old));
             op.set_attribute("sym_name", new.as_str());
             renamed.insert(b.symbol(old).to_raw().ptr, b.symbol(&new));
@@ -45,7 +45,7 @@ pub fn internalize(module: Op) {
     let internal =
         Builder::at_start(module.body(), module.location()).parse_attribute("#llvm.linkage<internal>");
     for op in ops.into_iter().filter(|&op| is_definition(op) && !op.has(ENTRY)) {
-        if op.symbol().is_some_and(|name| !name.starts_with("llvm.")) {
+        if op.symbol().is_some() && !is_llvms_own(op) {
             op.set_attribute("linkage", internal);
             op.set_attribute("visibility_", 0i64);
             op.remove_attribute("comdat");
@@ -69,6 +69,11 @@ pub fn merge_declarations(module: Op) -> Result<()> {
         }
     }
     Ok(())
+}
+
+/// Whether it is a global that LLVM knows by its name, such as `llvm.used`.
+fn is_llvms_own(op: Op) -> bool {
+    op.name() == "llvm.mlir.global" && op.symbol().is_some_and(|name| name.starts_with("llvm."))
 }
 
 fn is_definition(op: Op) -> bool {

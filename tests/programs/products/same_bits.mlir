@@ -3,17 +3,17 @@
 
 // Direct; tiles that are ragged, packed, and take two passes; sweeps; dot products; several segments.
 // CALL: 5 7 3
-// CHECK-COUNT-5: true
+// CHECK-COUNT-5: {{^\[+1\]+$}}
 // CALL: 19 130 53
-// CHECK-COUNT-5: true
+// CHECK-COUNT-5: {{^\[+1\]+$}}
 // CALL: 9 520 32
-// CHECK-COUNT-5: true
+// CHECK-COUNT-5: {{^\[+1\]+$}}
 // CALL: 2 150 210
-// CHECK-COUNT-5: true
+// CHECK-COUNT-5: {{^\[+1\]+$}}
 // CALL: 21 1100 1
-// CHECK-COUNT-5: true
+// CHECK-COUNT-5: {{^\[+1\]+$}}
 // CALL: 5 8300 2
-// CHECK-COUNT-5: true
+// CHECK-COUNT-5: {{^\[+1\]+$}}
 
 !wide = tensor<?x?xf64>
 !narrow = tensor<?x?xf32>

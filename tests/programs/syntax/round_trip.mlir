@@ -2,8 +2,8 @@
 // RUN: mgcc %s --emit mg > once.mlir && mgcc once.mlir --emit mg | diff once.mlir - && cat once.mlir
 !m = tensor<2x3xf64>
 
-// CHECK: attributes {mg.add, note = "mg.add %a \22mg.neg\22("}
-func.func @f(%a: !m, %mask: tensor<?xi1>) attributes {mg.add, note = "mg.add %a \"mg.neg\"("} {
+// CHECK: attributes {note = "mg.add %a \22mg.neg\22("}
+func.func @f(%a: !m, %mask: tensor<?xi1>) attributes {note = "mg.add %a \"mg.neg\"("} {
   // CHECK-NEXT: %0 = mg.constant dense<[1, 2]> : tensor<2xui8>
   %c = mg.constant dense<[1, 2]> : tensor<2xui8>
   // CHECK-NEXT: %1 = mg.constant dense<true> {a = [1, 2], z = {value = 1 : i64}} : tensor<i1>

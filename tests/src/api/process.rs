@@ -39,7 +39,7 @@ fn stays_flat(rounds: usize, allowed: usize, mut work: impl FnMut(usize)) {
 }
 
 fn threaded_sum(add: &Function) -> f64 {
-    let ones = Array2::<f64>::ones((512, 512));
+    let ones = Array2::<f64>::ones((1024, 1024));
     add.call::<Tensor<f64>>((&ones, &ones)).unwrap().view().sum()
 }
 

@@ -8,6 +8,7 @@ use super::{Planner, alloc, dynamic};
 use crate::ir::{Builder, Compare, DYNAMIC, Op, Type, TypeExt, Value};
 use crate::kernel::describe::Array;
 use crate::lower::descriptor::is_set;
+use crate::lower::failure::OF_ARGUMENT;
 use crate::tensor::simplify::hoist_checks;
 
 /// Marks a `memref.reinterpret_cast` that gives a whole buffer another row-major shape.
@@ -77,12 +78,10 @@ fn add_destination<'c>(function: Op<'c>, exit: Op<'c>, at: usize) -> Value<'c> {
             "the buffer for result {} has size {{0}} on axis {axis}, but the result has size {{1}}",
             at + 1
         );
-        b.at(start.location).check(
-            Compare::Eq,
-            b.select(b.compare(Compare::Eq, room, -1), size, room),
-            size,
-            &message,
-        );
+        let room = b.select(b.compare(Compare::Eq, room, -1), size, room);
+        if let Some(check) = b.at(start.location).check(Compare::Eq, room, size, &message) {
+            check.set_attribute(OF_ARGUMENT, ());
+        }
     }
     given
 }

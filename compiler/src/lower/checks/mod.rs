@@ -10,6 +10,7 @@ mod promises;
 mod shapes;
 mod slices;
 
+pub(super) use self::promises::unprotect_constants;
 use super::{failure, loops};
 use crate::diagnostic::{Diagnostic, Kind, Result};
 use crate::ir::{Builder, Compare, Op, TypeExt, Value};
@@ -21,7 +22,6 @@ pub const CHECKED: &str = "mg.checked";
 pub fn run(module: Op, job: &Job) -> Result<()> {
     // Before the loads, stores and divisions inside other ops come out, with copies of the same shapes.
     functions(module).into_iter().flat_map(Op::descendants).for_each(|op| sizes(op, job));
-    promises::unprotect_constants(module);
     loops::expose(module)?;
     for function in functions(module) {
         let ops = function.descendants();
