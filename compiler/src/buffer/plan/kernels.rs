@@ -10,8 +10,10 @@ impl<'c> Planner<'_, '_, 'c> {
     pub fn run_kernel(&mut self, b: &Builder<'c>, ops: &[Op<'c>]) {
         let (mut stages, mut temporaries) = (Vec::new(), Vec::new());
         for op in ops {
-            // It is read again, since the scalars that its body uses may have been replaced.
-            let nest = Nest::of(*op).expect("the function's ops fit");
+            let mut nest = self.nests.remove(op).expect("the function's ops fit");
+            for (value, _) in &mut nest.results {
+                *value = self.scalars.get(value).copied().unwrap_or(*value);
+            }
             let loops = nest.sizes(|tensor| self.arrays[&tensor].sizes.clone());
             let mut outputs = Vec::new();
             for (at, (tensor, output)) in

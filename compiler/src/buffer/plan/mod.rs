@@ -18,7 +18,7 @@ use self::results::Results;
 pub use self::results::WHOLE;
 use crate::diagnostic::Result;
 use crate::interface::references;
-use crate::ir::{Builder, DYNAMIC, Op, Type, TypeExt, Value};
+use crate::ir::{Builder, DYNAMIC, Mapping, Op, Type, TypeExt, Value};
 use crate::job::Job;
 use crate::kernel::Kernels;
 use crate::kernel::describe::{Array, FOLLOWS, Nest, is_lane};
@@ -71,6 +71,8 @@ struct Planner<'a, 'j, 'c> {
     /// Where each tensor is. One that is needed only for its sizes has a null pointer.
     arrays: FxHashMap<Value<'c>, Array<'c>>,
     nests: FxHashMap<Op<'c>, Nest<'c>>,
+    /// What has replaced each scalar that came from a tensor. The nests were read before that.
+    scalars: Mapping<'c>,
     lifetimes: Lifetimes<'c>,
     results: Results<'c>,
 }
@@ -81,7 +83,8 @@ fn plan<'c>(function: Op<'c>, kernels: &mut Kernels<'_, 'c>, job: &Job) {
     let old: IndexSet<_> = ops.iter().copied().filter(|&op| has_tensors(op)).collect();
     let nests = old.iter().filter_map(|&op| Some((op, Nest::of(op).ok()?))).collect();
     let lifetimes = Lifetimes::new(&ops);
-    let mut planner = Planner { kernels, arrays: arguments::convert(function), nests, lifetimes, results };
+    let (arrays, scalars) = (arguments::convert(function), Mapping::default());
+    let mut planner = Planner { kernels, arrays, nests, scalars, lifetimes, results };
     let mut done = 0;
     for stages in ops.chunk_by(|_, next| next.has(FOLLOWS)) {
         let (op, b) = (stages[0], &Builder::before(stages[0]));

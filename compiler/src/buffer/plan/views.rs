@@ -54,7 +54,7 @@ impl<'c> Planner<'_, '_, 'c> {
             }
             ("tensor.dim", Some(source)) => {
                 let axis = operands[1].as_integer().unwrap_or_default() as usize;
-                return result.replace_uses(b.index_cast(source.sizes[axis], b.index_type()));
+                return self.replace(result, b.index_cast(source.sizes[axis], b.index_type()));
             }
             ("tensor.extract", Some(source)) => {
                 let indices = words(b, operands[1..].to_vec());
@@ -63,15 +63,20 @@ impl<'c> Planner<'_, '_, 'c> {
                 {
                     b.check(Compare::Below, index, size, &crate::lower::checks::out_of_bounds(op, axis));
                 }
-                return result.replace_uses(b.load_element(result.ty(), at(b, op, &source, &indices)));
+                return self.replace(result, b.load_element(result.ty(), at(b, op, &source, &indices)));
             }
             (_, Some(source)) => {
                 let words =
                     [&[null(b), source.pointer, b.i64(0)], &source.sizes[..], &source.strides].concat();
-                return result.replace_uses(pack(b, &words, result.ty()));
+                return self.replace(result, pack(b, &words, result.ty()));
             }
         };
         self.arrays.insert(result, array);
+    }
+
+    fn replace(&mut self, old: Value<'c>, new: Value<'c>) {
+        old.replace_uses(new);
+        self.scalars.insert(old, new);
     }
 
     /// A read-only global with a literal's elements.
