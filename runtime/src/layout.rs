@@ -3,7 +3,7 @@
 /// The [`Layout`] of each argument of one call, packed into a key that is cheap to compare.
 ///
 /// The default says nothing about any argument, and so does the key for scalars, memrefs and
-/// every argument past the 25th.
+/// every argument past the 21st.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Layouts(u128);
 
@@ -16,7 +16,7 @@ pub struct Layout {
     pub inner: Option<usize>,
 }
 
-/// A pattern of strides. Axes of size 1 may have any stride in each of them.
+/// A pattern of strides, whose number is the argument attribute `mg.layout`. Axes of size 1 may have any stride in each of them.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Order {
     /// Any strides.
@@ -27,10 +27,18 @@ pub enum Order {
     ColumnMajor,
     /// The last axis has stride 1.
     UnitInner,
+    /// The last axis has stride -1.
+    Reversed,
+    /// The last axis has stride 2.
+    Step2,
+    /// The last axis has stride 3.
+    Step3,
+    /// The last axis has stride 4.
+    Step4,
 }
 
-const ORDER_BITS: usize = 2;
-const LAYOUT_BITS: usize = 5;
+const ORDER_BITS: usize = 3;
+const LAYOUT_BITS: usize = 6;
 const CLASSIFIED_ARGUMENTS: usize = u128::BITS as usize / LAYOUT_BITS;
 
 /// Below this many elements, code for one inner size is not worth its compile time.
@@ -41,9 +49,8 @@ impl Layouts {
     pub fn get(self, position: usize) -> Layout {
         let bits = if position < CLASSIFIED_ARGUMENTS { self.0 >> (position * LAYOUT_BITS) } else { 0 };
         let bits = bits as usize % (1 << LAYOUT_BITS);
-        let orders = [Order::Strided, Order::RowMajor, Order::ColumnMajor, Order::UnitInner];
         let inner = bits >> ORDER_BITS;
-        Layout { order: orders[bits % (1 << ORDER_BITS)], inner: (inner != 0).then_some(inner + 1) }
+        Layout { order: Order::ALL[bits % (1 << ORDER_BITS)], inner: (inner != 0).then_some(inner + 1) }
     }
 
     #[inline]
@@ -65,10 +72,9 @@ impl Layout {
             Order::RowMajor
         } else if is_contiguous(axes()) {
             Order::ColumnMajor
-        } else if axes().next_back().is_some_and(|(_, &stride)| stride == 1) {
-            Order::UnitInner
         } else {
-            Order::Strided
+            let step = axes().next_back().map(|(_, &stride)| stride);
+            Order::ALL.into_iter().find(|order| order.step() == step).unwrap_or(Order::Strided)
         };
         let inner = match sizes.last() {
             Some(&size @ 2..=8) if elements >= INNER_MIN_ELEMENTS && last_size_is_dynamic => {
@@ -81,13 +87,20 @@ impl Layout {
 }
 
 impl Order {
-    /// The value of the argument attribute `mg.layout`, which is absent for any strides.
-    pub fn attribute(self) -> Option<&'static str> {
+    /// Every order, as they are declared.
+    pub const ALL: [Self; 1 << ORDER_BITS] = [
+        Self::Strided, Self::RowMajor, Self::ColumnMajor, Self::UnitInner, Self::Reversed, Self::Step2, Self::Step3, Self::Step4,
+    ];
+
+    /// The stride of the last axis, if that is all it says.
+    pub fn step(self) -> Option<i64> {
         match self {
-            Self::Strided => None,
-            Self::RowMajor => Some("row_major"),
-            Self::ColumnMajor => Some("column_major"),
-            Self::UnitInner => Some("unit_inner"),
+            Self::Strided | Self::RowMajor | Self::ColumnMajor => None,
+            Self::UnitInner => Some(1),
+            Self::Reversed => Some(-1),
+            Self::Step2 => Some(2),
+            Self::Step3 => Some(3),
+            Self::Step4 => Some(4),
         }
     }
 }

@@ -1,7 +1,7 @@
 //! Takes a copy of a program, or of one function and what it uses, down the pipeline.
 
 use melior::ir::Module;
-use mgcc_runtime::Layouts;
+use mgcc_runtime::{Layouts, Order};
 
 use crate::diagnostic::Result;
 use crate::interface::{public_functions, reachable};
@@ -69,8 +69,8 @@ fn specialize(function: Op, call: Call) {
     }
     for index in 0..function.body().arguments().len() {
         let layout = call.layouts.get(index);
-        if let Some(order) = layout.order.attribute() {
-            function.set_argument_attribute(index, "mg.layout", order);
+        if layout.order != Order::Strided {
+            function.set_argument_attribute(index, "mg.layout", layout.order as i64);
         }
         if let Some(size) = layout.inner {
             function.set_argument_attribute(index, "mg.inner", size as i64);

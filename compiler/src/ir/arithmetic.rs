@@ -278,6 +278,11 @@ impl<'c> Builder<'c> {
         }
     }
 
+    /// A vector's lanes, from the last to the first.
+    pub fn reverse(&self, x: Value<'c>) -> Value<'c> {
+        self.shuffle(x, x, &Vec::from_iter((0..x.ty().sizes()[0]).rev()))
+    }
+
     /// The lanes of `x`, then `y`, that `picks` names.
     pub fn shuffle(&self, x: Value<'c>, y: Value<'c>, picks: &[i64]) -> Value<'c> {
         let ty = x.ty().element().vector_of(picks.len() as i64);

@@ -100,6 +100,18 @@ impl<'c> Builder<'c> {
         self.op("tensor.empty").operands(values).value(element.tensor(&numbers))
     }
 
+    /// A `tensor.extract_slice`, with an offset, a size and a step for each axis.
+    pub fn slice(&self, tensor: Value<'c>, ranges: &[[Size<'c>; 3]]) -> Value<'c> {
+        let [offsets, sizes, steps] =
+            [0, 1, 2].map(|at| Size::split(&Vec::from_iter(ranges.iter().map(|range| range[at]))));
+        self.op("tensor.extract_slice")
+            .groups(&[&[tensor], &offsets.1, &sizes.1, &steps.1])
+            .attr("static_offsets", &offsets.0[..])
+            .attr("static_sizes", &sizes.0[..])
+            .attr("static_strides", &steps.0[..])
+            .value(tensor.ty().element().tensor(&sizes.0))
+    }
+
     /// A `linalg.generic` on tensors. The loops that `output` does not use are reductions. `body` gets an
     /// element of each input, then of the output.
     pub fn generic(
@@ -184,7 +196,17 @@ fn given_sizes(op: Op<'_>) -> Option<Vec<Size<'_>>> {
     Some(Size::join(given.as_ref().unwrap_or(&shown), &values)).filter(|sizes| sizes.len() == shown.len())
 }
 
-impl Op<'_> {
+impl<'c> Op<'c> {
+    /// The offset, size and step for each axis of a `tensor.extract_slice`'s source.
+    pub fn ranges(self) -> Vec<[Size<'c>; 3]> {
+        let groups = self.operand_groups();
+        let list = |(name, at): (&str, usize)| {
+            Size::join(&self.attribute(name).and_then(|list| list.integers()).unwrap_or_default(), &groups[at])
+        };
+        let [offsets, sizes, steps] = [("static_offsets", 1), ("static_sizes", 2), ("static_strides", 3)].map(list);
+        itertools::izip!(offsets, sizes, steps).map(Into::into).collect()
+    }
+
     /// The axes of the longer shape that make up each axis of the shorter, in a collapse or an expansion.
     pub fn reassociation(self) -> Vec<std::ops::Range<usize>> {
         let groups = self.attribute("reassociation").and_then(|groups| groups.elements()).unwrap_or_default();

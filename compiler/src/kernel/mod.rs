@@ -18,12 +18,14 @@ use std::ops::RangeFrom;
 use itertools::Itertools;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use self::describe::{Array, Kind, Role, Stage};
+use self::describe::{Array, Kind, Role, Stage, unroll};
 pub use self::emit::KERNEL;
 use self::emit::{Emitter, Row, capture};
 use crate::conversion::UNREALIZED_CAST;
 use crate::ir::{Builder, Compare, Fingerprint, Op, Type, Value};
 use crate::job::Job;
+
+pub(crate) fn tune(name: &str, default: i64) -> i64 { std::env::var(name).map_or(default, |x| x.parse().unwrap()) }
 
 /// The kernels of a module.
 pub(crate) struct Kernels<'a, 'c> {
@@ -48,6 +50,17 @@ impl<'a, 'c> Kernels<'a, 'c> {
             return Row::new(b, &stages[0], self.job.isas[0]).store_scalars(b);
         }
         let kind = Kind::arrange(b, &mut stages);
+        if matches!(kind, Kind::Map | Kind::Rows) && unroll::suits(&stages) {
+            let holder = b.op("scf.execute_region").regions(1).build();
+            let mut map = unroll::unroll(b, holder, &stages);
+            map.arrange_map(b);
+            self.call_arranged(b, Kind::Map, vec![map], &format!("its short rows are unrolled; {remark}"));
+            return holder.erase();
+        }
+        self.call_arranged(b, kind, stages, remark);
+    }
+
+    fn call_arranged(&mut self, b: &Builder<'c>, kind: Kind, stages: Vec<Stage<'c>>, remark: &str) {
         let (key, arguments) = fingerprint(kind, &stages).finish();
         if !self.known.contains_key(&key) {
             let defined = self.define(b, kind, &stages, &arguments);
@@ -159,6 +172,7 @@ fn fingerprint<'c>(kind: Kind, stages: &[Stage<'c>]) -> Fingerprint<'c> {
         }
         for cursor in &stage.cursors {
             print.number(cursor.local.map_or(0, |number| number + 1));
+            print.number(cursor.field.map_or(0, |field| field as usize + 1));
             match cursor.role {
                 Role::Reduce { combiner, start, resumes } => {
                     print.number(combiner.name.as_ptr() as usize);

@@ -6,7 +6,7 @@
 use itertools::Itertools;
 
 use super::describe::{Combiner, Stage, Window};
-use super::emit::{Emitter, Grid, Pace, Part, Row, Total, apply, round_up};
+use super::emit::{Emitter, Grid, PART_ELEMENTS, Pace, Part, Row, Total, apply, round_up};
 use super::map;
 use crate::ir::{Builder, TypeExt, Value};
 use crate::job::Isa;
@@ -62,25 +62,27 @@ fn reduce<'c>(
     (cut, part): (&Part<'c>, Value<'c>),
 ) {
     let (isa, pace) = (emitter.isa, Pace::of(stage, emitter.isa));
+    let width = stage.lanes(isa);
     let registers = (LOGICAL_BYTES / isa.vector_bytes()) as usize;
     let combiners: Vec<_> = stage.reductions().map(|(cursor, combiner)| (combiner, cursor.element)).collect();
-    let block = b.i64(BLOCK_STEPS * LOGICAL_BYTES / stage.widest());
+    let rounds = combiners.iter().any(|(combiner, _)| combiner.rounds());
+    let block = b.i64(if rounds { BLOCK_STEPS * LOGICAL_BYTES / stage.widest() } else { PART_ELEMENTS });
     let blocks = Grid::new(b, stage, &stage.positions(true), &[block]);
     Total::run(b, (stage, isa), cut.range(b, part, blocks.count(b)), |b, number| {
         let idle = |&(combiner, element): &(Combiner, _)| {
-            combiner.identity(b, TypeExt::vector_of(element, pace.lanes))
+            combiner.identity(b, TypeExt::vector_of(element, width))
         };
         let initial: Vec<_> = combiners.iter().flat_map(|pair| vec![idle(pair); registers]).collect();
         let sums = emitter.tiles(b, &stage.window(b, &blocks.tile(b, number)), &initial, |b, tile, sums| {
             let row = Row::new(b, tile, isa);
             pace.sweep(b, tile.loops[tile.inner()].size, sums, |b, lanes, at, sums| {
                 let each = itertools::izip!(&combiners, row.step(b, lanes, at), sums.chunks(registers));
-                each.flat_map(|((combiner, _), values, sums)| {
+                each.flat_map(|(&(combiner, _), values, sums)| {
+                    let values = lanes.blend(b, values, combiner.identity(b, values.ty()));
                     // Each register in turn takes the next lanes. Folding by halves does not see the rotation.
                     let mut sums = sums.to_vec();
-                    for first in (0..lanes.count).step_by(pace.lanes as usize) {
-                        let sum = apply(b, isa, combiner.name, sums[0], pick(b, values, first, pace.lanes));
-                        sums[0] = lanes.blend(b, sum, sums[0]);
+                    for first in (0..lanes.count).step_by(width as usize) {
+                        sums[0] = apply(b, isa, combiner.name, sums[0], pick(b, values, first, width));
                         sums.rotate_left(1);
                     }
                     sums

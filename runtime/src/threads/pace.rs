@@ -7,12 +7,15 @@ use std::time::{Duration, Instant};
 pub struct Pace {
     last_stall: Option<Instant>,
     rest_until: Option<Instant>,
-    /// When the work done alone since the last pause began, and when its latest kernel did.
+    /// When the work done alone since the last pause began, and by when the next kernel would continue it.
     burst: Option<(Instant, Instant)>,
 }
 
 /// In a virtual machine, a wake-up cost the caller 13 µs, and the helper took 30 µs more to start.
 const MIN_WAKING_WORK: Duration = Duration::from_micros(100);
+
+/// Work is estimated for data in the L2 cache. From memory it may take this many times as long.
+const SLOWEST: u32 = 8;
 
 /// A wait this long means that a helper lost its core in the middle of a chunk.
 const MIN_STALL: Duration = Duration::from_micros(300);
@@ -25,9 +28,8 @@ const MAX_REST: Duration = Duration::from_millis(100);
 impl Pace {
     /// Whether `work`, with the kernels that came just before it, repays waking the helpers.
     pub fn is_worth_waking(&mut self, now: Instant, work: Duration) -> bool {
-        let start =
-            self.burst.filter(|&(_, latest)| now - latest < MIN_WAKING_WORK).map_or(now, |burst| burst.0);
-        self.burst = Some((start, now));
+        let start = self.burst.filter(|&(_, end)| now < end).map_or(now, |burst| burst.0);
+        self.burst = Some((start, now + work * SLOWEST + MIN_WAKING_WORK));
         now - start + work >= MIN_WAKING_WORK
     }
 

@@ -13,9 +13,8 @@ pub fn convert<'c>(function: Op<'c>) -> FxHashMap<Value<'c>, Array<'c>> {
     let convert = |(at, argument): (usize, Value<'c>)| {
         argument.set_type(argument.ty().element().strided_memref(&argument.ty().sizes()));
         let mut array = Array::of_memref(b, argument);
-        let layout = function.argument_attribute(at, "mg.layout").and_then(|name| name.text());
-        let orders = [Order::RowMajor, Order::ColumnMajor, Order::UnitInner];
-        array.order = orders.into_iter().find(|order| order.attribute() == layout).unwrap_or(Order::Strided);
+        let layout = function.argument_attribute(at, "mg.layout").and_then(|number| number.integer());
+        array.order = layout.and_then(|number| Order::ALL.get(number as usize).copied()).unwrap_or(Order::Strided);
         let inner = function.argument_attribute(at, "mg.inner").and_then(|size| size.integer());
         if let Some((last, size)) = array.sizes.last_mut().zip(inner) {
             *last = b.i64(size);

@@ -4,7 +4,7 @@ use mgcc_runtime::Order;
 
 use super::{Planner, alloc};
 use crate::interface::referent;
-use crate::ir::{AttributeExt, Builder, Compare, DYNAMIC, Op, TypeExt, Value};
+use crate::ir::{Builder, Compare, DYNAMIC, Op, Size, TypeExt, Value};
 use crate::job::Job;
 use crate::kernel::describe::Array;
 use crate::lower::descriptor::{null, pack};
@@ -117,13 +117,12 @@ impl<'c> Planner<'_, '_, 'c> {
 }
 
 fn slice<'c>(b: &Builder<'c>, op: Op<'c>, source: &Array<'c>) -> Array<'c> {
-    let groups = op.operand_groups();
-    let [offsets, sizes, steps] = [("static_offsets", 1), ("static_sizes", 2), ("static_strides", 3)]
-        .map(|(name, at)| words(b, b.mixed(op, name, &groups[at])));
+    let ranges = op.ranges();
+    let [offsets, sizes, steps] = [0, 1, 2].map(|at| words(b, ranges.iter().map(|range| range[at].value(b)).collect()));
     // The result may lack axes whose size is the number 1.
     let mut shown = op.result(0).ty().sizes().into_iter().peekable();
-    let numbers = op.attribute("static_sizes").and_then(|sizes| sizes.integers()).unwrap_or_default();
-    let kept: Vec<_> = (0..sizes.len()).filter(|&axis| shown.next_if_eq(&numbers[axis]).is_some()).collect();
+    let number = |axis: usize| if let Size::Static(size) = ranges[axis][1] { size } else { DYNAMIC };
+    let kept: Vec<_> = (0..sizes.len()).filter(|&axis| shown.next_if_eq(&number(axis)).is_some()).collect();
     Array {
         pointer: at(b, op, source, &offsets),
         sizes: kept.iter().map(|&axis| sizes[axis]).collect(),

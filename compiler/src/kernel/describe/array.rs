@@ -71,7 +71,7 @@ impl<'c> Array<'c> {
         match (self.order, strides.last_mut()) {
             (Order::RowMajor, _) => strides = spans(&mut sizes.iter().rev()).into_iter().rev().collect(),
             (Order::ColumnMajor, _) => strides = spans(&mut sizes.iter()),
-            (Order::UnitInner, Some(last)) => *last = b.i64(1),
+            (order, Some(last)) => *last = order.step().map_or(*last, |step| b.i64(step)),
             _ => {}
         }
         Self { sizes: sizes.to_vec(), strides, ..*self }

@@ -50,6 +50,11 @@ impl Combiner {
         }
     }
 
+    /// Whether its result depends on the order.
+    pub fn rounds(self) -> bool {
+        matches!(self.name, "arith.addf" | "arith.mulf")
+    }
+
     pub fn is_float_sum(self) -> bool {
         self.name == "arith.addf"
     }

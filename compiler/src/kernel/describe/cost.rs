@@ -1,6 +1,6 @@
 //! Rough costs, which decide what is recomputed, what is unrolled, and when threads pay.
 
-use super::{Role, Stage};
+use super::{Cursor, Role, Stage};
 use crate::ir::{Builder, Op, TypeExt, Value};
 use crate::job::Isa;
 
@@ -29,14 +29,16 @@ impl<'c> Stage<'c> {
     /// The instructions for one vector of elements, beside loads and stores.
     pub fn cost(&self) -> i64 {
         let combiners = self.reductions().count() as i64;
-        self.varying().0.into_iter().map(op_cost).sum::<i64>() + combiners
+        let shuffles: i64 = self.cursors.iter().filter_map(|cursor| Some(cursor.step()?.abs())).sum();
+        self.varying().0.into_iter().map(op_cost).sum::<i64>() + combiners + shuffles
     }
 
     /// The bytes of memory that it touches for each element.
     pub fn traffic(&self) -> i64 {
         let moving = self.cursors.iter().filter(|cursor| !cursor.is_uniform());
         let stored = moving.filter(|cursor| matches!(cursor.role, Role::Read | Role::Write { .. }));
-        stored.map(|cursor| cursor.element.bytes()).sum()
+        let reach = |cursor: &Cursor| cursor.step().filter(|_| cursor.field.is_none()).map_or(1, i64::abs);
+        stored.map(|cursor| cursor.element.bytes() * reach(cursor)).sum()
     }
 
     /// About how long one thread takes.

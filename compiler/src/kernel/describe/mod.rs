@@ -6,10 +6,11 @@ mod cost;
 mod nest;
 mod schedule;
 mod stage;
+pub mod unroll;
 
 pub use array::Array;
 pub use combiner::Combiner;
 pub use cost::{SIMPLE, op_cost};
 pub use nest::{FOLLOWS, FUSED, Nest, PRODUCT, is_lane};
 pub use schedule::Kind;
-pub use stage::{Cursor, Loop, Role, Stage, Window};
+pub use stage::{Cursor, Loop, MAX_STEP, Role, Stage, Window};

@@ -33,12 +33,7 @@ impl Kind {
         let (mut parallel, mut reduced) = (stage.positions(false), stage.positions(true));
         if reduced.is_empty() {
             stage.reorder(b, &stage.map_order(), 0);
-            stage.merge_known(b);
-            stage.reorder(
-                b,
-                &Vec::from_iter(0..stage.loops.len()),
-                2_usize.saturating_sub(stage.loops.len()),
-            );
+            stage.arrange_map(b);
             return Self::Map;
         }
         parallel.retain(|&position| position != stage.fastest);
@@ -52,6 +47,12 @@ impl Kind {
 }
 
 impl<'c> Stage<'c> {
+    /// Gives a map whose loops are in their order as few of them as it can have, and at least two.
+    pub fn arrange_map(&mut self, b: &Builder<'c>) {
+        self.merge_known(b);
+        self.reorder(b, &Vec::from_iter(0..self.loops.len()), 2_usize.saturating_sub(self.loops.len()));
+    }
+
     /// Innermost is the loop along which most arrays are contiguous. Next to it is the loop along which
     /// another one is, so that it can be transposed in tiles.
     fn map_order(&self) -> Vec<usize> {
@@ -109,7 +110,8 @@ impl<'c> Stage<'c> {
             let is_single = b.compare(Compare::Eq, length, 1);
             let mut follows = b.bool(true);
             for cursor in merged.cursors.iter_mut().filter(|cursor| !cursor.is_uniform()) {
-                if !matches!(cursor.role, Role::Index) {
+                let keeps_step = cursor.step().is_some() && !self.loops[inner].reduced;
+                if !matches!(cursor.role, Role::Index) && !keeps_step {
                     cursor.strides[inner] = b.select(is_single, b.i64(1), cursor.strides[inner]);
                 }
                 let span = b.mul(cursor.strides[inner], length);

@@ -9,6 +9,9 @@ use super::{Array, Combiner, Nest};
 use crate::ir::{Access, Builder, Location, Op, Type, TypeExt, Value};
 use crate::job::Isa;
 
+/// The longest stride that is loaded as contiguous vectors and shuffled.
+pub const MAX_STEP: i64 = 8;
+
 /// Every loop starts at 0, so a part of a stage is a stage too: see [`Stage::window`].
 #[derive(Clone)]
 pub struct Stage<'c> {
@@ -44,6 +47,8 @@ pub struct Cursor<'c> {
     pub last: Option<usize>,
     /// See [`Array::local`].
     pub local: Option<usize>,
+    /// In an unrolled stage, its place in a row whose every column has a cursor. The pointer is the row's.
+    pub field: Option<i64>,
 }
 
 #[derive(Clone, Copy)]
@@ -114,6 +119,7 @@ impl<'c> Stage<'c> {
                 strides,
                 last,
                 local: array.local,
+field: None,
             }
         };
         let read = |at: usize| {
@@ -123,7 +129,7 @@ impl<'c> Stage<'c> {
         for &(value, along) in &nest.indices {
             let strides = (0..sizes.len()).map(|position| b.i64((along == Some(position)).into())).collect();
             let (role, element) = (Role::Index, value.ty());
-            cursors.push(Cursor { role, value, element, pointer: zero, strides, last: None, local: None });
+            cursors.push(Cursor { role, value, element, pointer: zero, strides, last: None, local: None, field: None });
         }
         for (&(value, combiner), access, (array, start)) in
             itertools::izip!(&nest.results, nest.outputs(), outputs)
@@ -161,6 +167,7 @@ impl<'c> Stage<'c> {
                 strides,
                 last,
                 local: None,
+field: None,
             }
         };
         Self {
@@ -245,6 +252,13 @@ impl<'c> Cursor<'c> {
             Role::Index => b.add(self.pointer, count),
             _ => b.advance(self.pointer, self.element, count),
         }
+    }
+
+    /// Its stride along the inner loop, if that is not 1 and vectors take it directly all the same.
+    pub fn step(&self) -> Option<i64> {
+        let stride = self.strides.last()?.as_integer()?;
+        let is_direct = self.field.is_some() || matches!(self.role, Role::Read);
+        (is_direct && matches!(stride, -1 | 2..=MAX_STEP)).then_some(stride)
     }
 
     /// Whether it gives the body a value.

@@ -7,6 +7,10 @@ use crate::ir::{AttributeExt, Builder, Compare, Mapping, Op, TypeExt, Value};
 use crate::job::Isa;
 use crate::kernel::describe::{Cursor, Role, Stage};
 
+/// How far ahead of a masked load its memory is asked for. Zen 5 does not prefetch for those by itself,
+/// and past the L2 cache they would take three times as long.
+const AHEAD_BYTES: i64 = 2048;
+
 /// One run of a stage's inner loop, along which each array repeats or is contiguous.
 pub struct Row<'a, 'c> {
     stage: &'a Stage<'c>,
@@ -67,7 +71,7 @@ impl<'a, 'c> Row<'a, 'c> {
                 let first = b.splat(b.index_cast(cursor.ahead(b, at), cursor.element), lanes.count);
                 (cursor.value, b.add(first, b.op("vector.step").value(first.ty())))
             }
-            _ => (cursor.value, lanes.load(b, cursor.element, cursor.ahead(b, at))),
+            _ => (cursor.value, self.load(b, cursor, lanes, at)),
         };
         let cursors = &self.stage.cursors;
         let sources = cursors.iter().filter(|cursor| cursor.is_source() && !cursor.is_uniform());
@@ -96,13 +100,30 @@ impl<'a, 'c> Row<'a, 'c> {
             };
             vectors.insert(op.result(0), result);
         }
+        let mut fields = Vec::new();
         for (cursor, &streams) in cursors.iter().zip(&self.streams) {
-            if let Role::Write { .. } = cursor.role {
-                let result = vector(&mut vectors, cursor.value);
-                lanes.stream(b, result, cursor.ahead(b, at), streams, self.isa.vector_bytes());
+            let Role::Write { .. } = cursor.role else { continue };
+            let step = cursor.step().unwrap_or(1);
+            fields.push(vector(&mut vectors, cursor.value));
+            if fields.len() as i64 == step {
+                lanes.weave(b, &std::mem::take(&mut fields), |lanes, vector, start| {
+                    let pointer = cursor.ahead(b, b.add(b.mul(at, step), start));
+                    lanes.stream(b, vector, pointer, streams, self.isa.vector_bytes());
+                });
             }
         }
         self.stage.reductions().map(|(cursor, _)| vector(&mut vectors, cursor.value)).collect()
+    }
+
+    fn load(&self, b: &Builder<'c>, cursor: &Cursor<'c>, lanes: Lanes<'c>, at: Value<'c>) -> Value<'c> {
+        let step = cursor.step().unwrap_or(1);
+        let pointer = cursor.ahead(b, b.mul(at, step));
+        if lanes.is_masked() && self.isa == Isa::Avx512 && cursor.local.is_none() && cursor.field.unwrap_or(0) == 0 {
+            for line in (0..lanes.count * step.abs() * cursor.element.bytes()).step_by(64) {
+                b.prefetch(b.advance(pointer, b.int_type(8), (crate::kernel::tune("AHEAD", AHEAD_BYTES) + line) * step.signum()), 1);
+            }
+        }
+        lanes.load_stepped(b, cursor.element, pointer, (step, cursor.field))
     }
 
     /// What stands for a value that does not change: one from outside the body stands for itself.

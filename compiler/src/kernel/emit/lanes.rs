@@ -7,9 +7,9 @@ use crate::kernel::describe::Stage;
 /// The widths of the two loops that sweep a run.
 #[derive(Clone, Copy)]
 pub struct Pace {
-    /// The elements in a step of the masked loop: one register.
+    /// The elements in a step of the masked loop.
     pub lanes: i64,
-    /// The registers in a step of the main loop. With none, the masked loop does everything.
+    /// How many of those make a step of the main loop. With none, the masked loop does everything.
     pub unroll: i64,
 }
 
@@ -17,24 +17,35 @@ pub struct Pace {
 #[derive(Clone, Copy)]
 pub struct Lanes<'c> {
     pub count: i64,
-    /// Which lanes are inside the run, unless all are; and whether all are.
-    mask: Option<(Value<'c>, Value<'c>)>,
+    /// Absent if all lanes are inside the run.
+    tail: Option<Tail<'c>>,
+}
+
+#[derive(Clone, Copy)]
+struct Tail<'c> {
+    /// The elements that are left of the run, which may be more than the lanes.
+    left: Value<'c>,
+    mask: Value<'c>,
 }
 
 /// Up to this cost a body is unrolled, since the loop's own instructions would show.
 const LIGHT: i64 = 12;
 /// From this cost on, AVX-512's masks cost nothing beside a body, and a second copy would cost compile time.
 const HEAVY: i64 = 24;
+/// Below this cost a heavy body takes two registers at once, whose long chains of latencies then overlap.
+const VERY_HEAVY: i64 = 100;
+use crate::kernel::tune;
 
 impl Pace {
     pub fn of(stage: &Stage, isa: Isa) -> Self {
-        let unroll = match (stage.cost(), isa) {
-            (..=LIGHT, Isa::Avx512) => 2,
-            (..=LIGHT, _) => 4,
-            (HEAVY.., Isa::Avx512) => 0,
-            _ => 1,
+        let (registers, unroll) = match (stage.cost(), isa) {
+            (..=LIGHT, Isa::Avx512) => (1, 2),
+            (..=LIGHT, _) => (1, 4),
+            (HEAVY..VERY_HEAVY, Isa::Avx512) => (tune("REG", 2), 0),
+            (VERY_HEAVY.., Isa::Avx512) => (tune("REG2", 1), 0),
+            _ => (1, 1),
         };
-        Self { lanes: stage.lanes(isa), unroll }
+        Self { lanes: (registers * stage.lanes(isa)).min(64), unroll }
     }
 
     /// Folds `step` over a run of `length` elements. It gets the position of its first lane.
@@ -59,32 +70,48 @@ impl Pace {
 
 impl<'c> Lanes<'c> {
     pub fn all(count: i64) -> Self {
-        Self { count, mask: None }
+        Self { count, tail: None }
     }
 
-    /// At most `left` of `count` lanes. `left` is positive, and `count` at most 64.
+    /// At most `left` of `count` lanes. `left` is not negative, and `count` at most 64.
     pub fn first(b: &Builder<'c>, count: i64, left: Value<'c>) -> Self {
-        let is_full = b.compare(Compare::Ge, left, count);
-        if is_full.as_integer() == Some(1) {
+        if left.as_integer().is_some_and(|left| left >= count) {
             return Self::all(count);
         }
-        let mut bits = b.binary("arith.shrui", b.i64(-1), b.sub(b.i64(64), b.min(left, count)));
+        let below = b.not(b.binary("arith.shli", b.i64(-1), left));
+        let mut bits = b.select(b.compare(Compare::Lt, left, count), below, -1);
         if count < 64 {
             bits = b.convert("arith.trunci", bits, b.int_type(count as u32));
         }
-        Self { count, mask: Some((b.convert("llvm.bitcast", bits, b.int_type(1).vector_of(count)), is_full)) }
+        let mask = b.convert("llvm.bitcast", bits, b.int_type(1).vector_of(count));
+        Self { count, tail: Some(Tail { left, mask }) }
+    }
+
+    /// Whether some lanes may be outside the run.
+    pub fn is_masked(self) -> bool {
+        self.tail.is_some()
+    }
+
+    /// The lanes of one vector of a run that is `scale` times as long, less `skipped` elements.
+    pub fn piece(self, b: &Builder<'c>, scale: i64, skipped: i64) -> Self {
+        self.tail.filter(|_| scale > 1).map_or(self, |Tail { left, .. }| Self::first(b, self.count, b.max(b.sub(b.mul(left, scale), skipped), 0)))
+    }
+
+    /// The same lanes, from the last to the first.
+    pub fn reversed(self, b: &Builder<'c>) -> Self {
+        Self { tail: self.tail.map(|tail| Tail { mask: b.reverse(tail.mask), ..tail }), ..self }
     }
 
     /// `inside` in the lanes that are inside the run, and `outside` in the others.
     pub fn blend(self, b: &Builder<'c>, inside: Value<'c>, outside: Value<'c>) -> Value<'c> {
-        self.mask.map_or(inside, |(mask, _)| b.select(mask, inside, outside))
+        self.tail.map_or(inside, |tail| b.select(tail.mask, inside, outside))
     }
 
     pub fn load(self, b: &Builder<'c>, element: Type<'c>, pointer: Value<'c>) -> Value<'c> {
         let ty = stored(element).vector_of(self.count);
-        let loaded = self.mask.map_or_else(
+        let loaded = self.tail.map_or_else(
             || b.load(ty, pointer),
-            |(mask, _)| {
+            |Tail { mask, .. }| {
                 // No math function takes its slow branch for a 1.
                 let load = b.op("llvm.intr.masked.load").operands([pointer, mask, b.integer(ty, 1)]);
                 load.attr("alignment", ty.bytes() as i32).value(ty)
@@ -95,9 +122,9 @@ impl<'c> Lanes<'c> {
 
     pub fn store(self, b: &Builder<'c>, vector: Value<'c>, pointer: Value<'c>) {
         let vector = to_stored(b, vector);
-        match self.mask {
+        match self.tail {
             None => b.store(vector, pointer),
-            Some((mask, _)) => {
+            Some(Tail { mask, .. }) => {
                 let store = b.op("llvm.intr.masked.store").operands([vector, pointer, mask]);
                 store.attr("alignment", vector.ty().bytes() as i32).build()
             }
@@ -118,7 +145,7 @@ impl<'c> Lanes<'c> {
             store.set_attribute("nontemporal", ());
             store.set_attribute("alignment", alignment);
         };
-        let streams = self.mask.map_or(streams, |(_, is_full)| b.and(streams, is_full));
+        let streams = self.tail.map_or(streams, |tail| b.and(streams, b.compare(Compare::Ge, tail.left, self.count)));
         b.either(streams, bypass, |b| self.store(b, vector, pointer));
     }
 }
@@ -132,6 +159,11 @@ impl<'c> Builder<'c> {
     /// Stores one element of an array.
     pub fn store_element(&self, value: Value<'c>, pointer: Value<'c>) {
         self.store(to_stored(self, value), pointer);
+    }
+
+    /// Asks for a line to be brought into this level of cache. Any address is allowed.
+    pub fn prefetch(&self, pointer: Value<'c>, level: i32) {
+        self.op("llvm.intr.prefetch").operands([pointer]).attr("rw", 0).attr("hint", 4 - level).attr("cache", 1).build();
     }
 
     /// Whether an address is a multiple of `bytes`, a power of two.

@@ -137,7 +137,7 @@ impl<'c> Emitter<'_, 'c> {
     /// ARM cores notice that by themselves. [`Emitter::parallel`] fences the stores of other threads.
     pub fn stream_if_large(&self, b: &Builder<'c>, stage: &mut Stage<'c>) {
         let bytes = b.mul(stage.count(b, 0..stage.loops.len()), stage.traffic());
-        let is_large = b.and(b.bool(self.isa != Isa::Neon), b.compare(Compare::Gt, bytes, STREAM_BYTES));
+        let is_large = b.and(b.bool(self.isa != Isa::Neon), b.compare(Compare::Gt, bytes, crate::kernel::tune("STREAM", STREAM_BYTES >> 20) << 20));
         for cursor in stage.cursors.iter_mut().filter(|cursor| cursor.local.is_none()) {
             if let Role::Write { streams } = &mut cursor.role {
                 *streams = is_large;

@@ -5,6 +5,7 @@ mod grid;
 mod lanes;
 mod launch;
 mod parts;
+mod steps;
 mod tiles;
 mod transpose;
 
@@ -12,6 +13,6 @@ pub use body::{Row, apply};
 pub use grid::{Grid, round_up};
 pub use lanes::{Lanes, Pace};
 pub use launch::{Emitter, KERNEL, capture};
-pub use parts::{Part, Total};
+pub use parts::{PART_ELEMENTS, Part, Total};
 pub use tiles::TILE_ROWS;
 pub use transpose::Tile;

@@ -6,7 +6,7 @@ use crate::job::Isa;
 use crate::kernel::describe::{Combiner, Cursor, Role, Stage};
 
 /// A part has at least this many elements for each result, so that merging parts is a small serial step.
-const PART_ELEMENTS: i64 = 8192;
+pub const PART_ELEMENTS: i64 = 8192;
 const MAX_PARTS: i64 = 64;
 /// From this many results on, threads share those instead.
 const MANY_RESULTS: i64 = 1024;

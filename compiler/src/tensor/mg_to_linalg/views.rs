@@ -94,7 +94,7 @@ fn one_group<'c>(b: &Builder<'c>, rank: usize) -> Vec<Attribute<'c>> {
 pub fn slice<'c>(site: &Site<'_, 'c>) -> Value<'c> {
     let (b, input) = (&site.b, site.operands[0]);
     let [start, stop, step] = ["start", "stop", "step"].map(|name| site.integers(name));
-    let (mut offsets, mut sizes, mut steps) = (Vec::new(), Vec::new(), Vec::new());
+    let mut ranges = Vec::new();
     for (size, start, stop, step) in itertools::izip!(b.sizes(input), start, stop, step) {
         let (offset, length) = match size {
             Size::Dynamic(size) => slice_axis(b, size, start, stop, step),
@@ -103,27 +103,18 @@ pub fn slice<'c>(site: &Site<'_, 'c>) -> Value<'c> {
                 (Size::Static(offset), Size::Static(length))
             }
         };
-        offsets.push(offset);
-        sizes.push(length);
         // A huge step is almost never taken, and would overflow a stride.
-        steps.push(match length {
+        let step = match length {
             Size::Static(..=1) => Size::Static(1),
             Size::Dynamic(length) if i32::try_from(step).is_err() => {
                 Size::Dynamic(b.select(b.compare(Compare::Gt, length, 1), b.index(step), 1))
             }
             _ => Size::Static(step),
-        });
+        };
+        ranges.push([offset, length, step]);
     }
-    if sizes.contains(&Size::Static(0)) {
-        return b.empty(site.element(), &sizes);
-    }
-    let [offsets, sizes, steps] = [offsets, sizes, steps].map(|list| Size::split(&list));
-    b.op("tensor.extract_slice")
-        .groups(&[&[input], &offsets.1, &sizes.1, &steps.1])
-        .attr("static_offsets", &offsets.0[..])
-        .attr("static_sizes", &sizes.0[..])
-        .attr("static_strides", &steps.0[..])
-        .value(site.element().tensor(&sizes.0))
+    let sizes = Vec::from_iter(ranges.iter().map(|&[_, size, _]| size));
+    if sizes.contains(&Size::Static(0)) { b.empty(site.element(), &sizes) } else { b.slice(input, &ranges) }
 }
 
 /// [`shape::slice_axis`] at run time. The first index of an empty slice is from 0 to `size`.

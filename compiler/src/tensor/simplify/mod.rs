@@ -3,6 +3,7 @@
 mod checks;
 mod dead;
 mod fold;
+mod slices;
 
 use melior::ir::TypeLike;
 use rustc_hash::FxHashMap;

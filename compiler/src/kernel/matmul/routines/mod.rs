@@ -161,8 +161,3 @@ impl<'a, 'c> Routines<'a, 'c> {
 fn add_to<'c>(b: &Builder<'c>, pointer: Value<'c>, value: Value<'c>) {
     b.store(b.add(b.load(value.ty(), pointer), value), pointer);
 }
-
-/// Asks for a line to be brought into the L2 cache. Any address is allowed.
-fn prefetch<'c>(b: &Builder<'c>, pointer: Value<'c>) {
-    b.op("llvm.intr.prefetch").operands([pointer]).attr("rw", 0).attr("hint", 2).attr("cache", 1).build();
-}

@@ -1,6 +1,6 @@
 //! Copies the right factor into the order in which it is read.
 
-use super::{Routines, prefetch};
+use super::Routines;
 use crate::ir::{Builder, Compare, TypeExt, Value};
 use crate::kernel::emit::Tile;
 use crate::kernel::matmul::order::nothing;
@@ -27,7 +27,7 @@ impl<'c> Routines<'_, 'c> {
                     let row = b.advance(from, element, b.mul(term, stride));
                     let ahead = b.advance(row, element, b.mul(stride, PACK_AHEAD));
                     self.along_row(b, columns, row, |b, column, vector| {
-                        prefetch(b, b.advance(ahead, element, column));
+                        b.prefetch(b.advance(ahead, element, column), 2);
                         let panel = b.binary("arith.divui", column, self.panel());
                         let rows_before = b.add(b.mul(panel, b.sub(depth, 1)), term);
                         b.store(

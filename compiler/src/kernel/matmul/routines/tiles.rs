@@ -1,6 +1,6 @@
 //! The register tile, which does nearly all the work of a large product.
 
-use super::{Routines, Strip, TILE_VECTORS, add_to, prefetch};
+use super::{Routines, Strip, TILE_VECTORS, add_to};
 use crate::ir::{Builder, Value};
 use crate::kernel::emit::Tile;
 use crate::kernel::matmul::order::{multiply_add, nothing};
@@ -43,7 +43,7 @@ impl<'c> Routines<'_, 'c> {
                         let ys =
                             Vec::from_iter((0..vectors).map(|at| b.load(self.vector(), self.nth(b, ys, at))));
                         let offset = b.mul(term, strip.left.strides[1]);
-                        prefetch(b, b.advance(ahead, self.element, offset));
+                        b.prefetch(b.advance(ahead, self.element, offset), 2);
                         let row = |(&row, chains): (_, &[Value<'c>])| {
                             let x = b.splat(
                                 b.load(self.element, b.advance(row, self.element, offset)),

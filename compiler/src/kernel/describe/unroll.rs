@@ -1,0 +1,128 @@
+//! Unrolls a short inner loop, so that vectors run across many rows instead of along one of a few elements.
+//!
+//! The stages of a row kernel become one map. Its reductions keep the order that `rows` gives them.
+
+use itertools::Itertools;
+use rustc_hash::FxHashMap;
+
+use super::{Combiner, Cursor, MAX_STEP, Role, Stage};
+use crate::ir::{Builder, Mapping, Op, Value};
+
+/// The longest row of a map that is unrolled. A longer one fills enough of a vector.
+const MAX_MAPPED: i64 = 4;
+/// With fewer rows than this, or a costlier result, compiling would take longer than it saves.
+const MIN_ROWS: i64 = 64;
+const MAX_COST: i64 = 400;
+
+/// Whether the stages of a map or a row kernel should be unrolled.
+pub fn suits(stages: &[Stage]) -> bool {
+    let most = if stages[0].reductions().next().is_some() { MAX_STEP } else { MAX_MAPPED };
+    let cost = |stage: &Stage| {
+        let (across, inner) = (stage.inner() - 1, stage.inner());
+        let length = stage.loops[inner].size.as_integer().filter(|length| (2..=most).contains(length))?;
+        let is_known = |cursor: &Cursor| {
+            cursor.local.is_some() || cursor.is_uniform() || cursor.strides[across].as_integer().is_some()
+        };
+        let has_rows = stage.loops[across].size.as_integer().is_none_or(|rows| rows >= MIN_ROWS);
+        (has_rows && !stage.loops[across].reduced && stage.cursors.iter().all(is_known))
+            .then(|| length * (stage.cost() + stage.cursors.len() as i64))
+    };
+    stages.iter().map(cost).sum::<Option<i64>>().is_some_and(|cost| cost <= MAX_COST)
+}
+
+/// The map over the outer loops. Its body is built in `holder`, an op that is to be erased after it.
+pub fn unroll<'c>(b: &Builder<'c>, holder: Op<'c>, stages: &[Stage<'c>]) -> Stage<'c> {
+    let (inner, body) = (stages[0].inner(), b.inside(holder, 0, &[]));
+    let mut map = Unrolled { b, body, reads: Vec::new(), writes: Vec::new(), rows: FxHashMap::default() };
+    stages.iter().for_each(|stage| map.add(stage));
+    Stage {
+        loops: stages[0].loops[..inner].to_vec(),
+        cursors: [map.reads, map.writes].concat(),
+        ops: body.block().ops().into(),
+        lines: stages.iter().flat_map(|stage| stage.lines.iter().copied()).collect(),
+        fastest: inner - 1,
+        is_product: false,
+    }
+}
+
+struct Unrolled<'a, 'c> {
+    b: &'a Builder<'c>,
+    body: Builder<'c>,
+    reads: Vec<Cursor<'c>>,
+    writes: Vec<Cursor<'c>>,
+    /// One row of each array that a stage has written, by its pointer.
+    rows: FxHashMap<Value<'c>, Vec<Value<'c>>>,
+}
+
+impl<'c> Unrolled<'_, 'c> {
+    fn add(&mut self, stage: &Stage<'c>) {
+        let length = stage.loops[stage.inner()].size.as_integer().unwrap_or_default() as usize;
+        let (mut columns, changing) = (vec![Mapping::default(); length], stage.varying().1);
+        for cursor in stage.cursors.iter().filter(|cursor| cursor.is_source()) {
+            let row = self.rows.get(&cursor.pointer).cloned().unwrap_or_else(|| self.read(cursor, length));
+            for (column, &value) in columns.iter_mut().zip(row.iter().cycle()) {
+                column.insert(cursor.value, value);
+            }
+        }
+        for &op in stage.ops.iter() {
+            let (old, first) = (op.result(0), self.body.copy(op, &mut columns[0]).result(0));
+            for column in &mut columns[1..] {
+                let new = if changing.contains(&old) { self.body.copy(op, column).result(0) } else { first };
+                column.insert(old, new);
+            }
+        }
+        for cursor in stage.cursors.iter().filter(|cursor| !cursor.is_source()) {
+            let value = |column: &Mapping<'c>| column.get(&cursor.value).copied().unwrap_or(cursor.value);
+            let mut row = columns.iter().map(value).collect_vec();
+            if let Role::Reduce { combiner, start, resumes } = cursor.role {
+                let held = Cursor { role: Role::Read, ..cursor.clone() };
+                let start = if resumes.as_integer() == Some(0) { start } else { self.read(&held, 1)[0] };
+                row = vec![self.body.binary(combiner.name, start, self.combine(combiner, row))];
+            }
+            if cursor.local.is_none() {
+                let role = Role::Write { streams: self.b.bool(false) };
+                let fields = self.fields(cursor, row.len());
+                self.writes.extend(fields.into_iter().zip(&row).map(|(at, &value)| Cursor { role, value, ..at }));
+            }
+            self.rows.insert(cursor.pointer, row);
+        }
+    }
+
+    /// The values of a row, or the one value that all of it has.
+    fn read(&mut self, cursor: &Cursor<'c>, length: usize) -> Vec<Value<'c>> {
+        if matches!(cursor.role, Role::Index) && !cursor.is_uniform() {
+            return (0..length as i64).map(|column| self.body.index(column)).collect();
+        }
+        let fields = self.fields(cursor, if cursor.is_uniform() { 1 } else { length });
+        let read = |field: Cursor<'c>| {
+            let value = self.body.block().add_argument(field.element, self.body.location);
+            self.reads.push(Cursor { value, ..field });
+            value
+        };
+        fields.into_iter().map(read).collect()
+    }
+
+    /// A cursor over the outer loops for each of the first `count` columns.
+    fn fields(&self, cursor: &Cursor<'c>, count: usize) -> Vec<Cursor<'c>> {
+        let (mut outer, count) = (cursor.clone(), count as i64);
+        let step = outer.strides.pop().expect("there is an inner loop");
+        let is_dense = count > 1
+            && step.as_integer() == Some(1)
+            && outer.strides.last().and_then(|stride| stride.as_integer()) == Some(count);
+        let field = |column| match is_dense {
+            true => Cursor { field: Some(column), ..outer.clone() },
+            false => Cursor { pointer: cursor.ahead(self.b, self.b.mul(step, column)), ..outer.clone() },
+        };
+        (0..count).map(field).collect()
+    }
+
+    /// Folds a row by halves, as if it were padded to a power of two.
+    fn combine(&self, combiner: Combiner, mut row: Vec<Value<'c>>) -> Value<'c> {
+        while row.len() > 1 {
+            for (at, high) in row.split_off(row.len().next_power_of_two() / 2).into_iter().enumerate() {
+                row[at] = self.body.binary(combiner.name, row[at], high);
+            }
+        }
+        row[0]
+    }
+}
