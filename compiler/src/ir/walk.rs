@@ -87,4 +87,9 @@ impl<'c> Value<'c> {
     pub fn as_integer(self) -> Option<i64> {
         self.defined_by("arith.constant")?.attribute("value")?.integer()
     }
+
+    /// The value of a scalar float `arith.constant`.
+    pub fn as_float(self) -> Option<f64> {
+        self.defined_by("arith.constant")?.attribute("value")?.float()
+    }
 }

@@ -9,12 +9,18 @@ use crate::ir::{Builder, Compare, TypeExt, Value};
 
 /// The bytes of the rounding errors of a strip of columns. They and its results stay in the L1 cache.
 const STRIP_BYTES: i64 = 16 << 10;
+/// How far along each row memory is asked for. One load goes down all of a band, which confuses the CPU.
+const AHEAD_BYTES: i64 = 1024;
 /// Strips are a multiple of this many columns wide.
 const CUT: i64 = 16;
 
 pub fn emit<'c>(emitter: &Emitter<'_, 'c>, b: &Builder<'c>, stage: &Stage<'c>) {
     let mut stage = stage.clone();
     emitter.stream_if_large(b, &mut stage);
+    let across = stage.inner() - 1;
+    for cursor in stage.cursors.iter_mut().filter(|cursor| !cursor.repeats_along(across)) {
+        if crate::kernel::tune("COL", AHEAD_BYTES) > 0 { cursor.prefetch = Some(b.i64(crate::kernel::tune("COL", AHEAD_BYTES))); }
+    }
     let (parallel, columns) = (stage.positions(false), stage.loops[stage.inner()].size);
     let widest = STRIP_BYTES / stage.widest() / stage.reductions().count().next_power_of_two() as i64;
     let bands = Grid::new(b, &stage, &stage.positions(true), &[b.i64(TILE_ROWS)]).never_empty(b);

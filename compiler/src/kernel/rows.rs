@@ -3,10 +3,8 @@
 //! A reduction's order is the same on every CPU: element `i` of a block goes to lane `i` modulo the lanes
 //! of [`LOGICAL_BYTES`], the lanes are folded by halves, and the blocks are added in order.
 
-use itertools::Itertools;
-
-use super::describe::{Combiner, Stage, Window};
-use super::emit::{Emitter, Grid, PART_ELEMENTS, Pace, Part, Row, Total, apply, round_up};
+use super::describe::{Combiner, Cursor, Stage, Window};
+use super::emit::{Emitter, Grid, Locals, MAX_BAND, PART_ELEMENTS, Pace, Part, Row, Total, apply};
 use super::map;
 use crate::ir::{Builder, TypeExt, Value};
 use crate::job::Isa;
@@ -15,6 +13,8 @@ use crate::job::Isa;
 const LOGICAL_BYTES: i64 = 128;
 /// The elements that each lane takes in a block. They are added in turn, so this bounds the error.
 const BLOCK_STEPS: i64 = 32;
+/// The bytes of one array in a band of rows, and the most rows. A few such arrays fit the L1 cache.
+const BAND_BYTES: i64 = 8 << 10;
 
 pub fn emit<'c>(emitter: &Emitter<'_, 'c>, b: &Builder<'c>, stages: &[Stage<'c>]) {
     let mut stages = stages.to_vec();
@@ -34,24 +34,48 @@ fn launch<'c>(emitter: &Emitter<'_, 'c>, b: &Builder<'c>, stages: &[Stage<'c>], 
     let workers = emitter.workers(b, b.mul(rows, cut.count), time);
     let height = if rows.as_integer() == Some(1) { rows } else { emitter.grain(b, rows, workers) };
     let grid = Grid::new(b, &stages[0], &outer, &[height]);
-    let locals = Locals::of(b, stages);
+    let band = band_height(b, stages);
+    let locals = Locals::of(b, stages, band);
     emitter.with_buffer(b, b.mul(locals.bytes, workers), |buffer| {
         emitter.parallel(b, (b.mul(grid.count(b), cut.count), workers), |b, unit, worker| {
             let (tile, part) = cut.of_unit(b, unit);
-            let (tile, places) = (grid.tile(b, tile), locals.places(b, buffer, worker));
-            let in_tile = |stage| with_locals(b, cut.redirect(b, stage, part).window(b, &tile), &places);
-            let stages: Vec<_> = stages.iter().map(in_tile).collect();
-            b.each((0, stages[0].loops[across].size, 1), |b, start| {
+            let (tile, places) = (grid.tile(b, tile), locals.of_worker(b, buffer, worker));
+            let in_tile = |stage| cut.redirect(b, stage, part).window(b, &tile);
+            let mut stages: Vec<_> = stages.iter().map(in_tile).collect();
+            prefetch_next_band(b, &mut stages, across, band);
+            let rows = stages[0].loops[across].size;
+            b.each((0, rows, band), |b, start| {
+                let size = if band.as_integer() == Some(1) { band } else { b.min(b.sub(rows, start), band) };
                 for stage in &stages {
-                    let row = stage.window(b, &[Window { position: across, start, size: b.i64(1) }]);
-                    match row.reductions().next() {
-                        Some(_) => reduce(emitter, b, &row, (cut, part)),
-                        None => map::block(emitter, b, &row),
-                    }
+                    let stage = places.attach(b, stage.window(b, &[Window { position: across, start, size }]));
+                    stage.each(b, across..across + 1, &|b, row| match row.reductions().next() {
+                        Some(_) => reduce(emitter, b, row, (cut, part)),
+                        None => map::block(emitter, b, row),
+                    });
                 }
             });
         });
     });
+}
+
+/// How many rows each stage takes before the next one does. Within a row all waits for its reductions,
+/// so only the other rows of a band can keep the CPU busy.
+fn band_height<'c>(b: &Builder<'c>, stages: &[Stage<'c>]) -> Value<'c> {
+    if stages.len() == 1 {
+        return b.i64(1);
+    }
+    let length = stages.iter().fold(b.i64(1), |most, stage| b.max(most, stage.loops[stage.inner()].size));
+    b.max(b.min(b.div(b.i64(crate::kernel::tune("BAND", BAND_BYTES) / stages[0].widest()), length), MAX_BAND), 1)
+}
+
+/// Has the costliest of the later stages, whose rows are in the cache, ask for those of the next band.
+fn prefetch_next_band<'c>(b: &Builder<'c>, stages: &mut [Stage<'c>], across: usize, band: Value<'c>) {
+    if crate::kernel::tune("NEXT", 1) == 0 { return; }
+    let moves = |cursor: &&mut Cursor| cursor.local.is_none() && !cursor.repeats_along(across);
+    let costliest = stages.iter_mut().skip(1).max_by_key(|stage| stage.cost());
+    for cursor in costliest.into_iter().flat_map(|stage| &mut stage.cursors).filter(moves) {
+        cursor.prefetch = Some(b.mul(b.mul(band, cursor.strides[across]), cursor.element.bytes()));
+    }
 }
 
 /// Reduces one row, or a part of it.
@@ -121,48 +145,4 @@ fn pick<'c>(b: &Builder<'c>, vector: Value<'c>, first: i64, count: i64) -> Value
     } else {
         b.shuffle(vector, vector, &Vec::from_iter(first..first + count))
     }
-}
-
-/// Room for what passes between stages: a row of each worker's own, or one scalar.
-struct Locals<'c> {
-    /// Each array's number, and for a row its offset.
-    arrays: Vec<(usize, Option<Value<'c>>)>,
-    /// For one worker.
-    bytes: Value<'c>,
-}
-
-impl<'c> Locals<'c> {
-    fn of(b: &Builder<'c>, stages: &[Stage<'c>]) -> Self {
-        let (mut arrays, mut bytes) = (Vec::new(), b.i64(0));
-        for stage in stages {
-            for cursor in stage.cursors.iter().filter(|cursor| !cursor.is_source()) {
-                let Some(number) = cursor.local else { continue };
-                arrays.push((number, (!cursor.is_uniform()).then_some(bytes)));
-                if !cursor.is_uniform() {
-                    // The limit makes a row that no memory holds fail to allocate, rather than overflow.
-                    let length = b.min(stage.loops[stage.inner()].size, 1 << 44);
-                    bytes = b.add(bytes, round_up(b, b.mul(length, cursor.element.bytes()), 128));
-                }
-            }
-        }
-        Self { arrays, bytes }
-    }
-
-    fn places(&self, b: &Builder<'c>, buffer: Value<'c>, worker: Value<'c>) -> Vec<(usize, Value<'c>)> {
-        let row = |offset| b.advance(buffer, b.int_type(8), b.add(b.mul(worker, self.bytes), offset));
-        let place = |offset: Option<_>| offset.map_or_else(|| b.stack(b.int_type(64), 1, 8), row);
-        self.arrays.iter().map(|&(number, offset)| (number, place(offset))).collect_vec()
-    }
-}
-
-fn with_locals<'c>(b: &Builder<'c>, mut stage: Stage<'c>, places: &[(usize, Value<'c>)]) -> Stage<'c> {
-    let inner = stage.inner();
-    for cursor in &mut stage.cursors {
-        if let Some(&(_, place)) = places.iter().find(|place| Some(place.0) == cursor.local) {
-            let step = b.i64((!cursor.is_uniform()).into());
-            cursor.pointer = place;
-            cursor.strides = [vec![b.i64(0); inner], vec![step]].concat();
-        }
-    }
-    stage
 }

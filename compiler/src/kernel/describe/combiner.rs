@@ -50,6 +50,16 @@ impl Combiner {
         }
     }
 
+    /// Whether it is plain that combining a value with itself gives that value.
+    pub fn is_idempotent_on(self, value: Value) -> bool {
+        let number = value.as_float().or(value.as_integer().map(|number| number as f64));
+        match self.name {
+            "arith.addf" | "arith.addi" | "arith.xori" => number == Some(0.0),
+            "arith.mulf" | "arith.muli" => number == Some(1.0),
+            _ => true,
+        }
+    }
+
     /// Whether its result depends on the order.
     pub fn rounds(self) -> bool {
         matches!(self.name, "arith.addf" | "arith.mulf")

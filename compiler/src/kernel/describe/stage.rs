@@ -49,6 +49,8 @@ pub struct Cursor<'c> {
     pub local: Option<usize>,
     /// In an unrolled stage, its place in a row whose every column has a cursor. The pointer is the row's.
     pub field: Option<i64>,
+    /// How many bytes past each load memory is asked for, where the CPU would not foresee it.
+    pub prefetch: Option<Value<'c>>,
 }
 
 #[derive(Clone, Copy)]
@@ -119,7 +121,7 @@ impl<'c> Stage<'c> {
                 strides,
                 last,
                 local: array.local,
-field: None,
+field: None, prefetch: None,
             }
         };
         let read = |at: usize| {
@@ -129,7 +131,7 @@ field: None,
         for &(value, along) in &nest.indices {
             let strides = (0..sizes.len()).map(|position| b.i64((along == Some(position)).into())).collect();
             let (role, element) = (Role::Index, value.ty());
-            cursors.push(Cursor { role, value, element, pointer: zero, strides, last: None, local: None, field: None });
+            cursors.push(Cursor { role, value, element, pointer: zero, strides, last: None, local: None, field: None, prefetch: None });
         }
         for (&(value, combiner), access, (array, start)) in
             itertools::izip!(&nest.results, nest.outputs(), outputs)
@@ -167,7 +169,7 @@ field: None,
                 strides,
                 last,
                 local: None,
-field: None,
+field: None, prefetch: None,
             }
         };
         Self {

@@ -2,8 +2,8 @@
 
 use melior::ir::TypeLike;
 
-use super::Lanes;
-use crate::ir::{AttributeExt, Builder, Compare, Mapping, Op, TypeExt, Value};
+use super::{Lanes, Pace};
+use crate::ir::{Builder, Compare, Mapping, Op, TypeExt, Value};
 use crate::job::Isa;
 use crate::kernel::describe::{Cursor, Role, Stage};
 
@@ -15,6 +15,8 @@ const AHEAD_BYTES: i64 = 2048;
 pub struct Row<'a, 'c> {
     stage: &'a Stage<'c>,
     isa: Isa,
+    /// Where its scalars end, outside the inner loop.
+    outside: Builder<'c>,
     /// The values that do not change along it, computed once.
     scalars: Mapping<'c>,
     varying: Vec<Op<'c>>,
@@ -43,7 +45,9 @@ impl<'a, 'c> Row<'a, 'c> {
             }
             _ => b.bool(false),
         };
-        Self { stage, isa, scalars, varying, streams: stage.cursors.iter().map(streams).collect() }
+        let streams = stage.cursors.iter().map(streams).collect();
+        let outside = Builder::before(b.bool(false).definition().expect("a constant is an op"));
+        Self { stage, isa, outside, scalars, varying, streams }
     }
 
     /// Stores the results of a stage that has no loops.
@@ -79,12 +83,12 @@ impl<'a, 'c> Row<'a, 'c> {
             sources.filter(|cursor| !vectors.contains_key(&cursor.value)).map(load).collect::<Vec<_>>(),
         );
         let vector = |vectors: &mut Mapping<'c>, value| {
-            *vectors.entry(value).or_insert_with(|| b.splat(self.scalar(value), lanes.count))
+            *vectors.entry(value).or_insert_with(|| self.outside.splat(self.scalar(value), lanes.count))
         };
         for &op in &self.varying {
             let (b, old) = (&b.at(op.location()), op.operands());
             let operands: Vec<_> = old.iter().map(|&operand| vector(&mut vectors, operand)).collect();
-            let constant = |side: usize| Some((side, constant(self.scalar(old[side]))?));
+            let constant = |side: usize| Some((side, self.scalar(old[side]).as_float()?));
             let result = match op.name() {
                 name @ ("arith.maximumf" | "arith.minimumf") => match constant(0).or_else(|| constant(1)) {
                     Some((side, bound)) if self.isa != Isa::Neon && !bound.is_nan() => {
@@ -100,10 +104,11 @@ impl<'a, 'c> Row<'a, 'c> {
             };
             vectors.insert(op.result(0), result);
         }
+        let is_last_few = lanes.is_masked() && Pace::of(self.stage, self.isa).unroll > 0;
         let mut fields = Vec::new();
         for (cursor, &streams) in cursors.iter().zip(&self.streams) {
             let Role::Write { .. } = cursor.role else { continue };
-            let step = cursor.step().unwrap_or(1);
+            let (step, streams) = (cursor.step().unwrap_or(1), b.and(streams, b.bool(!is_last_few)));
             fields.push(vector(&mut vectors, cursor.value));
             if fields.len() as i64 == step {
                 lanes.weave(b, &std::mem::take(&mut fields), |lanes, vector, start| {
@@ -118,9 +123,11 @@ impl<'a, 'c> Row<'a, 'c> {
     fn load(&self, b: &Builder<'c>, cursor: &Cursor<'c>, lanes: Lanes<'c>, at: Value<'c>) -> Value<'c> {
         let step = cursor.step().unwrap_or(1);
         let pointer = cursor.ahead(b, b.mul(at, step));
-        if lanes.is_masked() && self.isa == Isa::Avx512 && cursor.local.is_none() && cursor.field.unwrap_or(0) == 0 {
+        let is_unseen = lanes.is_masked() && self.isa == Isa::Avx512 && cursor.local.is_none();
+        let distance = cursor.prefetch.or_else(|| is_unseen.then(|| b.i64(AHEAD_BYTES * step.signum())));
+        if let Some(distance) = distance.filter(|_| cursor.field.unwrap_or(0) == 0) {
             for line in (0..lanes.count * step.abs() * cursor.element.bytes()).step_by(64) {
-                b.prefetch(b.advance(pointer, b.int_type(8), (crate::kernel::tune("AHEAD", AHEAD_BYTES) + line) * step.signum()), 1);
+                b.prefetch(b.advance(pointer, b.int_type(8), b.add(distance, line)), if cursor.prefetch.is_some() { crate::kernel::tune("LEVEL", 2) as i32 } else { 1 });
             }
         }
         lanes.load_stepped(b, cursor.element, pointer, (step, cursor.field))
@@ -163,8 +170,4 @@ fn clamp<'c>(b: &Builder<'c>, from_below: bool, x: Value<'c>, bound: f64) -> Val
     };
     let bound = b.float(x.ty(), bound);
     b.select(b.compare(how, bound, x), bound, x)
-}
-
-fn constant(value: Value) -> Option<f64> {
-    value.defined_by("arith.constant")?.attribute("value")?.float()
 }

@@ -32,15 +32,19 @@ struct Tail<'c> {
 const LIGHT: i64 = 12;
 /// From this cost on, AVX-512's masks cost nothing beside a body, and a second copy would cost compile time.
 const HEAVY: i64 = 24;
+/// With less than this for each array that it reads, the masks and prefetches of its loads would show.
+const COST_A_READ: i64 = 8;
 /// Below this cost a heavy body takes two registers at once, whose long chains of latencies then overlap.
 const VERY_HEAVY: i64 = 100;
 use crate::kernel::tune;
 
 impl Pace {
     pub fn of(stage: &Stage, isa: Isa) -> Self {
+        let reads = stage.cursors.iter().filter(|cursor| cursor.is_source() && !cursor.is_uniform());
         let (registers, unroll) = match (stage.cost(), isa) {
             (..=LIGHT, Isa::Avx512) => (1, 2),
             (..=LIGHT, _) => (1, 4),
+            (cost, _) if cost < COST_A_READ * reads.count() as i64 => (1, 1),
             (HEAVY..VERY_HEAVY, Isa::Avx512) => (tune("REG", 2), 0),
             (VERY_HEAVY.., Isa::Avx512) => (tune("REG2", 1), 0),
             _ => (1, 1),

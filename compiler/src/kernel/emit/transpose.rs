@@ -6,6 +6,9 @@ use crate::ir::{Builder, Compare, Type, TypeExt, Value};
 /// The most rows of a block that is transposed in registers. More would cost compile time, for little.
 const MAX_BLOCK: i64 = 8;
 
+/// How many lines ahead the array whose lines lie far apart is asked for.
+const LINES_AHEAD: i64 = 32;
+
 /// A matrix in memory.
 #[derive(Clone, Copy)]
 pub struct Tile<'c> {
@@ -74,8 +77,15 @@ impl<'c> Copy<'c> {
         let second_row = self.to.at(b, self.element, b.i64(1), b.i64(0));
         let aligned = b.and(b.is_aligned(self.to.pointer, alignment), b.is_aligned(second_row, alignment));
         let streams = b.and(b.and(streams, aligned), b.bool(alignment >= 32));
-        b.each((0, block_rows, self.block), |b, row| {
-            b.each((0, block_columns, self.block), |b, column| self.transpose(b, row, column, streams));
+        // The longer side is the one whose lines lie far apart, so each of those is taken whole, in turn.
+        let is_wide = b.compare(Compare::Gt, columns, rows);
+        let order = |x, y| [b.select(is_wide, y, x), b.select(is_wide, x, y)];
+        let [outer, inner] = order(block_rows, block_columns);
+        b.each((0, outer, self.block), |b, far| {
+            b.each((0, inner, self.block), |b, near| {
+                let [row, column] = [b.select(is_wide, near, far), b.select(is_wide, far, near)];
+                self.transpose(b, row, column, is_wide, streams);
+            });
         });
 
         let all_done = b.select(b.compare(Compare::Eq, block_columns, columns), block_rows, 0);
@@ -91,12 +101,15 @@ impl<'c> Copy<'c> {
         });
     }
 
-    fn transpose(&self, b: &Builder<'c>, row: Value<'c>, column: Value<'c>, streams: Value<'c>) {
+    fn transpose(&self, b: &Builder<'c>, row: Value<'c>, column: Value<'c>, is_wide: Value<'c>, streams: Value<'c>) {
         let (lanes, count) = (Lanes::all(self.block), self.block);
         let (source, target) =
             (self.from.at(b, self.element, row, column), self.to.at(b, self.element, row, column));
         let line =
             |b: &Builder<'c>, first, stride, at: i64| b.advance(first, self.element, b.mul(stride, at));
+        let (far, stride) = (b.select(is_wide, source, target), b.select(is_wide, self.from.strides[1], self.to.strides[0]));
+        let ahead = crate::kernel::tune("TR", LINES_AHEAD);
+        if ahead > 0 { b.when(b.or(is_wide, b.not(streams)), |b| (0..count).for_each(|at| b.prefetch(line(b, far, stride, ahead + at), crate::kernel::tune("TL", 2) as i32))); }
         let load = |at| lanes.load(b, self.element, line(b, source, self.from.strides[1], at));
         let vectors = transposed(b, (0..count).map(load).collect());
         let store = |b: &Builder<'c>, bypasses| {

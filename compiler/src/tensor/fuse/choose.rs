@@ -121,7 +121,10 @@ impl<'c> Chooser<'_, 'c> {
         let is_once_a_row = |(stage, placement): &Use| {
             let missing =
                 (0..self.root(*stage).extents.len()).filter(|&position| !placement.contains(&Some(position)));
-            node.is_per_row && missing.exactly_one().is_ok_and(|position| position == self.inner(*stage))
+            let root = &self.root(*stage).nest;
+            // A reduction down columns comes back to each row for every vector of them.
+            let is_along = |position| position == self.inner(*stage) && (root.reduced[position] || !root.is_reduction());
+            node.is_per_row && missing.exactly_one().is_ok_and(is_along)
         };
         let whole_reads =
             nest.reads().filter(|&at| nest.operands[at].axes.iter().flatten().count() == nest.reduced.len());

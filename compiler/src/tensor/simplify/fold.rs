@@ -11,6 +11,7 @@ pub fn fold<'c>(op: Op<'c>, origins: &Origins<'c>) -> Option<Value<'c>> {
     let b = &Builder::before(op);
     let scalar = match op.name() {
         "tensor.dim" => return size(b, origins.of(op.operand(0)), op.operand(1).as_integer()?, op),
+        "linalg.generic" => return super::reductions::merge(b, op),
         "tensor.extract_slice" => return super::slices::sink(b, op),
         "tensor.from_elements" if op.operands().len() == 1 => op.operand(0),
         "tensor.splat" => op.operand(0),

@@ -3,6 +3,7 @@
 mod checks;
 mod dead;
 mod fold;
+mod reductions;
 mod slices;
 
 use melior::ir::TypeLike;
