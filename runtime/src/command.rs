@@ -61,6 +61,11 @@ impl Invocation {
         self.entry.as_deref()
     }
 
+    /// The files that `--save` names.
+    pub fn saved(&self) -> &[PathBuf] {
+        &self.save
+    }
+
     /// Runs the chosen function, and gives the exit status.
     ///
     /// `command` is the words that hints put before these options. `call` calls the function with the given

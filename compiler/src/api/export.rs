@@ -57,20 +57,22 @@ fn header_path(library: &Path) -> Result<PathBuf> {
 
 fn kind_of(path: &Path) -> Result<(Kind, Form)> {
     let extension = path.extension().unwrap_or_default().to_string_lossy().to_lowercase();
+    let is_versioned = path.file_name().unwrap_or_default().to_string_lossy().contains(".so.");
     Ok(match extension.as_str() {
+        _ if is_versioned => return Err(refuse_name(path)),
         "o" => (Kind::Object, Form::Object),
         "a" => (Kind::Archive, Form::Object),
         "so" => (Kind::Shared, Form::Object),
         "ll" => (Kind::Object, Form::Llvm),
         "s" => (Kind::Object, Form::Assembly),
-        "mlir" | "mg" | "h" | "c" | "cpp" | "npy" => {
-            let refusal = system(format!("`{}` is not a name for an executable", path.display()));
-            return Err(refusal
-                .note("the other outputs end in .o, .a, .so, .ll and .s; `--emit` writes MLIR")
-                .into());
-        }
+        "mlir" | "mg" | "h" | "c" | "cpp" | "npy" | "dylib" | "dll" | "lib" | "obj" | "bc" => return Err(refuse_name(path)),
         _ => (Kind::Executable, Form::Object),
     })
+}
+
+fn refuse_name(path: &Path) -> super::Error {
+    let refusal = system(format!("`{}` is not a name for an executable", path.display()));
+    refusal.note("the other outputs end in .o, .a, .so, .ll and .s; `--emit` writes MLIR").into()
 }
 
 fn write(path: &Path, executable: bool, bytes: &[u8]) -> Result<()> {

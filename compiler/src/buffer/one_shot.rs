@@ -91,7 +91,7 @@ fn signatures_of(module: Op<'_>) -> Signatures<'_> {
     functions.filter_map(|op| Some((op.symbol()?, op.signature()))).collect()
 }
 
-/// Rewrites an op on tensors that bufferization would refuse.
+/// Rewrites an op on tensors that bufferization would refuse, or get wrong.
 fn admit(op: Op) {
     let Some(&result) = op.results().first().filter(|result| result.ty().is_ranked_tensor()) else { return };
     let (b, ty) = (Builder::after(op), result.ty());
@@ -100,12 +100,27 @@ fn admit(op: Op) {
             let sizes = ty.sizes().into_iter().filter(|&size| size == DYNAMIC).map(|_| b.index(0));
             op.replace(&[b.op("tensor.empty").operands(Vec::from_iter(sizes)).value(ty)]);
         }
+        "linalg.generic" => keep_unwritten(op),
         // Other ops may write to the memref, so the tensor is a copy of what it holds now.
         "bufferization.to_tensor" if !op.has("restrict") => {
             let view = b.op(op.name()).operands(op.operands()).attr("restrict", ()).value(ty);
             op.replace(&[b.op("bufferization.alloc_tensor").groups(&[&[], &[view], &[]]).value(ty)]);
         }
         _ => {}
+    }
+}
+
+/// Bufferization drops what an output held if the body does not read it, even where some of it is never
+/// written. So the body then seems to read it.
+fn keep_unwritten(generic: Op) {
+    let maps = generic.attribute("indexing_maps").and_then(|maps| maps.elements()).unwrap_or_default();
+    let Some(exit) = generic.body().terminator() else { return };
+    let outputs = generic.body().arguments().into_iter().zip(maps).rev().zip((0..exit.operands().len()).rev());
+    for ((held, map), at) in outputs {
+        if !held.is_used() && !map.affine_map().is_some_and(|map| map.is_permutation()) {
+            let b = Builder::before(exit);
+            exit.set_operand(at, b.op("arith.select").operands([b.bool(true), exit.operand(at), held]).value(held.ty()));
+        }
     }
 }
 

@@ -1,6 +1,6 @@
 //! Functions, calls, and memory through raw pointers.
 
-use melior::ir::Identifier;
+use melior::ir::{Identifier, TypeLike};
 use melior::ir::attribute::DictionaryAttribute;
 use melior::ir::r#type::FunctionType;
 
@@ -46,6 +46,7 @@ impl<'c> Builder<'c> {
         if count.as_integer() == Some(0) {
             return pointer;
         }
+        let element = if element.is_index() { count.ty() } else { element };
         let address = self.op("llvm.getelementptr").operands([pointer, count]).attr("elem_type", element);
         address.attr("rawConstantIndices", &[i32::MIN][..]).value(pointer.ty())
     }

@@ -6,6 +6,9 @@ use crate::ir::{Builder, Compare, Value};
 
 /// Threads cut a row at a multiple of this many elements, so that they share no cache line.
 const CUT: i64 = 64;
+/// A transposed array of so few rows is taken in pieces of all its rows, which then lie together in memory.
+const FLAT_ROWS: i64 = 128;
+const FLAT_COLUMNS: i64 = 256;
 
 pub fn emit<'c>(emitter: &Emitter<'_, 'c>, b: &Builder<'c>, stage: &Stage<'c>) {
     let mut stage = stage.merge(b);
@@ -26,8 +29,9 @@ pub fn emit<'c>(emitter: &Emitter<'_, 'c>, b: &Builder<'c>, stage: &Stage<'c>) {
         vec![if rows.as_integer() == Some(1) { rows } else { height }, width]
     };
     let tile = b.branch(b.compare(Compare::Gt, workers, 1), shared, |_| vec![rows, columns]);
-    let height: Value = if rows.as_integer() == Some(1) { rows } else { tile[0] };
-    let grid = Grid::new(b, &stage, &all, &[height, tile[1]]);
+    let is_flat = b.and(stage.is_strided(b), b.compare(Compare::Le, rows, FLAT_ROWS));
+    let height: Value = if rows.as_integer() == Some(1) { rows } else { b.select(is_flat, rows, tile[0]) };
+    let grid = Grid::new(b, &stage, &all, &[height, b.select(is_flat, b.i64(FLAT_COLUMNS), tile[1])]);
     emitter.parallel(b, (grid.count(b), workers), |b, unit, _| {
         block(emitter, b, &stage.window(b, &grid.tile(b, unit)));
     });

@@ -25,8 +25,6 @@ use crate::conversion::UNREALIZED_CAST;
 use crate::ir::{Builder, Compare, Fingerprint, Op, Type, Value};
 use crate::job::Job;
 
-pub(crate) fn tune(name: &str, default: i64) -> i64 { std::env::var(name).map_or(default, |x| x.parse().unwrap()) }
-
 /// The kernels of a module.
 pub(crate) struct Kernels<'a, 'c> {
     module: Op<'c>,

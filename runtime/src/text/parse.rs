@@ -85,7 +85,7 @@ impl<'a, I: Iterator<Item = &'a str>> List<'a, I> {
                 let (first, shape) = (describe_shape(first), describe_shape(&shape));
                 let position = count + 1;
                 return Err(malformed(format!(
-                    "a list is ragged: its item 1 has the shape {first}, and item {position} {shape}"
+                    "a list is ragged: item 1 has the shape {first}, but item {position} has the shape {shape}"
                 )));
             }
             let comma = self.tokens.next_if_eq(&",").is_some();

@@ -127,7 +127,7 @@ impl<'a, 'c> Row<'a, 'c> {
         let distance = cursor.prefetch.or_else(|| is_unseen.then(|| b.i64(AHEAD_BYTES * step.signum())));
         if let Some(distance) = distance.filter(|_| cursor.field.unwrap_or(0) == 0) {
             for line in (0..lanes.count * step.abs() * cursor.element.bytes()).step_by(64) {
-                b.prefetch(b.advance(pointer, b.int_type(8), b.add(distance, line)), if cursor.prefetch.is_some() { crate::kernel::tune("LEVEL", 2) as i32 } else { 1 });
+                b.prefetch(b.advance(pointer, b.int_type(8), b.add(distance, line)), 1);
             }
         }
         lanes.load_stepped(b, cursor.element, pointer, (step, cursor.field))

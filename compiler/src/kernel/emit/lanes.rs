@@ -34,19 +34,22 @@ const LIGHT: i64 = 12;
 const HEAVY: i64 = 24;
 /// With less than this for each array that it reads, the masks and prefetches of its loads would show.
 const COST_A_READ: i64 = 8;
-/// Below this cost a heavy body takes two registers at once, whose long chains of latencies then overlap.
-const VERY_HEAVY: i64 = 100;
-use crate::kernel::tune;
+/// A heavy body takes up to four registers at once, so that their long chains of latencies overlap, while
+/// they cost this much together. Four make `exp` 18% faster than one does.
+const INTERLEAVED_COST: i64 = 200;
 
 impl Pace {
     pub fn of(stage: &Stage, isa: Isa) -> Self {
         let reads = stage.cursors.iter().filter(|cursor| cursor.is_source() && !cursor.is_uniform());
+        // Wide steps would be wasted on short rows, so they are for a map that has none.
+        let is_one_run = stage.loops.len() == 2 && stage.loops[0].size.as_integer() == Some(1) && stage.cursors.iter().all(|cursor| cursor.local.is_none());
         let (registers, unroll) = match (stage.cost(), isa) {
             (..=LIGHT, Isa::Avx512) => (1, 2),
             (..=LIGHT, _) => (1, 4),
-            (cost, _) if cost < COST_A_READ * reads.count() as i64 => (1, 1),
-            (HEAVY..VERY_HEAVY, Isa::Avx512) => (tune("REG", 2), 0),
-            (VERY_HEAVY.., Isa::Avx512) => (tune("REG2", 1), 0),
+            (cost, Isa::Avx512) if cost >= HEAVY.max(COST_A_READ * reads.count() as i64) => {
+                let most = if is_one_run { 4 } else { 2 };
+                (1 << (INTERLEAVED_COST / cost).clamp(1, most).ilog2(), 0)
+            }
             _ => (1, 1),
         };
         Self { lanes: (registers * stage.lanes(isa)).min(64), unroll }

@@ -15,8 +15,8 @@ use crate::kernel::describe::{Array, Role, Stage};
 pub const KERNEL: &str = "mg.kernel";
 
 /// Past this many bytes of operands, results would not be in the cache for their reader anyway.
-/// Measured with a 32 MiB L3: non-temporal stores lose at 24 MiB, and win at 48.
-const STREAM_BYTES: i64 = 32 << 20;
+/// Measured with a 32 MiB L3: non-temporal stores make no difference at 16 MiB, and save a quarter at 28.
+const STREAM_BYTES: i64 = 20 << 20;
 
 /// The units of work for each thread, so that one that is held up can hand some over.
 const UNITS_A_WORKER: i64 = 16;
@@ -137,7 +137,7 @@ impl<'c> Emitter<'_, 'c> {
     /// ARM cores notice that by themselves. [`Emitter::parallel`] fences the stores of other threads.
     pub fn stream_if_large(&self, b: &Builder<'c>, stage: &mut Stage<'c>) {
         let bytes = b.mul(stage.count(b, 0..stage.loops.len()), stage.traffic());
-        let is_large = b.and(b.bool(self.isa != Isa::Neon), b.compare(Compare::Gt, bytes, crate::kernel::tune("STREAM", STREAM_BYTES >> 20) << 20));
+        let is_large = b.and(b.bool(self.isa != Isa::Neon), b.compare(Compare::Gt, bytes, STREAM_BYTES));
         for cursor in stage.cursors.iter_mut().filter(|cursor| cursor.local.is_none()) {
             if let Role::Write { streams } = &mut cursor.role {
                 *streams = is_large;

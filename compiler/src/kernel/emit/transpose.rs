@@ -7,7 +7,7 @@ use crate::ir::{Builder, Compare, Type, TypeExt, Value};
 const MAX_BLOCK: i64 = 8;
 
 /// How many lines ahead the array whose lines lie far apart is asked for.
-const LINES_AHEAD: i64 = 32;
+const LINES_AHEAD: i64 = 64;
 
 /// A matrix in memory.
 #[derive(Clone, Copy)]
@@ -108,8 +108,7 @@ impl<'c> Copy<'c> {
         let line =
             |b: &Builder<'c>, first, stride, at: i64| b.advance(first, self.element, b.mul(stride, at));
         let (far, stride) = (b.select(is_wide, source, target), b.select(is_wide, self.from.strides[1], self.to.strides[0]));
-        let ahead = crate::kernel::tune("TR", LINES_AHEAD);
-        if ahead > 0 { b.when(b.or(is_wide, b.not(streams)), |b| (0..count).for_each(|at| b.prefetch(line(b, far, stride, ahead + at), crate::kernel::tune("TL", 2) as i32))); }
+        b.when(b.or(is_wide, b.not(streams)), |b| (0..count).for_each(|at| b.prefetch(line(b, far, stride, LINES_AHEAD + at), 2)));
         let load = |at| lanes.load(b, self.element, line(b, source, self.from.strides[1], at));
         let vectors = transposed(b, (0..count).map(load).collect());
         let store = |b: &Builder<'c>, bypasses| {
