@@ -2,9 +2,11 @@
 
 import argparse
 import array
+import collections
 import functools
 import gc
 import math
+import sys
 import types
 import weakref
 
@@ -173,6 +175,100 @@ def test_arrays_that_have_no_stand_in():
     assert f(X)[1, 0] == -28
     foreign.gains = np.zeros(3)
     assert f(X)[1, 0] == 0
+
+
+def follows(function, *changes):
+    """After each change, the jitted function still agrees with the plain one."""
+    jitted = mgcc.jit(function)
+    for change in (lambda: None, *changes):
+        change()
+        np.testing.assert_array_equal(jitted(X), function(X))
+
+
+def test_code_that_is_called_without_its_name():
+    weights, options = np.ones(3), {"gain": 1.0}
+    model = types.SimpleNamespace(weights=weights)
+
+    def formula(a):
+        return a * options["gain"] + 2 * model.weights
+
+    class Base:
+        def forward(self, a):
+            return formula(a)
+
+    class Child(Base):
+        def forward(self, a):
+            return super().forward(a) + 1
+
+    class Table:
+        def __getitem__(self, a):
+            return formula(a)
+
+    class Made:
+        def __init__(self, a):
+            self.value = formula(a)
+
+    table, quiet = Table(), np.errstate(all="ignore")(formula)
+    for function in (Child().forward, lambda a: table[a], lambda a: Made(a).value, quiet):
+        follows(
+            function,
+            lambda: options.update(gain=options["gain"] + 1),
+            lambda: weights.fill(weights[0] + 1),
+        )
+
+
+def test_a_method_or_a_functions_attribute_is_rebound():
+    class Layer:
+        def forward(self, a):
+            return a + 1
+
+    def scaled(a):
+        return layer.forward(a) * scaled.gain
+
+    layer, scaled.gain = Layer(), 2
+    follows(
+        scaled,
+        lambda: setattr(Layer, "forward", lambda self, a: a + 2),
+        lambda: setattr(layer, "forward", lambda a: a + 3),
+        lambda: setattr(scaled, "gain", 5),
+    )
+
+
+def test_attributes_by_string():
+    options, names = types.SimpleNamespace(low=1.0), ["low"]
+    follows(
+        lambda a: a * getattr(options, "gain", 1) + sum(getattr(options, name) for name in names),
+        lambda: setattr(options, "gain", 2),
+        lambda: setattr(options, "low", 3.0),
+    )
+
+
+def test_an_import_inside_the_function(monkeypatch):
+    module = types.ModuleType("settings")
+    monkeypatch.setitem(sys.modules, "settings", module)
+    module.GAIN = 2
+
+    def scaled(a):
+        from settings import GAIN
+
+        return a * GAIN
+
+    follows(scaled, lambda: setattr(module, "GAIN", 3))
+
+
+def test_other_collections():
+    flags, recent, packed = {1}, collections.deque([1.0]), array.array("d", [1])
+    table, plain = collections.UserDict(k=np.ones(3)), {"k": 1}
+    get = plain.get
+    follows(
+        lambda a: a * sum(flags) + sum(recent) + packed[0] + 2 * table["k"] + get("k"),
+        lambda: flags.add(2),
+        lambda: recent.append(2.0),
+        lambda: packed.__setitem__(0, 5),
+        lambda: table["k"].fill(7),
+        lambda: table.update(k=np.zeros(3)),
+        lambda: plain.update(k=9),
+    )
 
 
 def test_jitted_functions_compose():

@@ -6,13 +6,12 @@ Each binding that was followed becomes a guard, which the extension checks befor
 """
 
 import copy
-import dis
 import functools
 import inspect
 import os
 import sys
-from collections.abc import Callable, Iterable
-from types import CellType, CodeType, FunctionType, MethodType, ModuleType, SimpleNamespace
+from collections.abc import Callable, Iterable, Mapping, MutableMapping, MutableSequence, MutableSet
+from types import BuiltinMethodType, CellType, FunctionType, MethodType, ModuleType, SimpleNamespace
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -21,6 +20,7 @@ from .._arguments import is_plain_array
 from .._native import MAX_RANK, Dispatcher, guard_holds
 from .errors import untraceable
 from .graph import Graph
+from .names import Names
 from .numpy_twin import NUMPY, Random
 from .tracer import Tracer, as_tracer
 
@@ -28,8 +28,19 @@ _MAX_GUARDS = 10_000
 _MAX_DEPTH = 100
 
 _ATOMS = (type(None), bool, int, float, complex, str, bytes, np.generic, np.dtype, np.ufunc, Tracer)
-_GLOBAL_OPS = ("LOAD_GLOBAL", "LOAD_NAME")
-_ATTRIBUTE_OPS = ("LOAD_ATTR", "LOAD_METHOD")
+_MUTABLE = (MutableMapping, MutableSequence, MutableSet)
+
+_OPERATORS = "add sub mul matmul truediv floordiv mod pow".split()
+_IMPLICIT = frozenset(
+    f"__{name}__"
+    for name in [
+        *"call getitem getattr contains iter len bool int float index array neg new".split(),
+        *_OPERATORS,
+        *(f"r{name}" for name in _OPERATORS),
+    ]
+)
+"""The methods that Python calls though no code names them."""
+_CONSTRUCTORS = frozenset(["__init__", "__post_init__"])
 
 _ABSENT = NotImplemented
 """What a name that is not bound has, in a guard."""
@@ -44,6 +55,23 @@ class Guard(NamedTuple):
     value: Any
 
 
+class _Snapshot:
+    """The items of a collection that the extension cannot look into, such as a set or a deque."""
+
+    def __init__(self, collection: Any) -> None:
+        self._collection = collection
+        self.items = self._now()
+
+    def _now(self) -> tuple[Any, ...]:
+        values = self._collection.values() if isinstance(self._collection, Mapping) else ()
+        return (*self._collection, *values)
+
+    @property
+    def holds(self) -> bool:
+        now = self._now()
+        return len(now) == len(self.items) and all(map(_is_same, now, self.items))
+
+
 class Captures:
     def __init__(self, graph: Graph, function: Any) -> None:
         self._graph = graph
@@ -52,8 +80,9 @@ class Captures:
         self._guards: list[Guard] = []
         self._twins: dict[int, tuple[Any, Any]] = {}
         self._depth = 0
-        self._attributes = {"__call__"}
-        """The attribute names in all the code met so far. No other attribute can matter."""
+        self._is_scan = False
+        """Whether this only lists arrays for `_guard_contents`."""
+        self._names = Names()
         self._objects: list[tuple[Any, Any, set[str]]] = []
         self._namespaces: dict[int, tuple[Any, Any]] = {}
         """Each dictionary of variables and each cell, with its twin."""
@@ -64,18 +93,18 @@ class Captures:
         `arrange` makes `args` and `kwargs` of the leaves.
         """
         function, (args, options) = self._visit(function), arrange(map(self._visit, leaves))
-        # A method's code names more attributes, perhaps of an object that was met before it.
-        while pending := [entry for entry in self._objects if self._attributes - entry[2]]:
-            for original, twin, done in pending:
-                names = sorted(self._attributes - done)
-                done.update(names)
-                self._follow_attributes(original, twin, names)
+        self._follow_objects()
         before = [(*pair, _variables(pair[1])) for pair in self._namespaces.values()]
         result = function(*args, **options)
         for original, twin, old in before:
             for name, value in _variables(twin).items():
                 if value is not old.get(name, _ABSENT):
                     self._assign(original, name, value)
+        # Only now are the modules that the code imports for itself sure to be loaded.
+        for name in sorted(self._names.imports):
+            if name in sys.modules and not self._is_library(name):
+                self._objects.append((sys.modules[name], sys.modules[name], set()))
+        self._follow_objects()
         return result
 
     def guards(self) -> list[Guard]:
@@ -91,7 +120,7 @@ class Captures:
             namespace[name] = value
 
     def _visit(self, value: Any) -> Any:
-        if isinstance(value, _ATOMS):
+        if isinstance(value, _ATOMS) or value is _ABSENT:
             return value
         if id(value) not in self._twins:
             self._depth += 1
@@ -120,7 +149,9 @@ class Captures:
             return self._visit(vars(value)["__wrapped__"])
         if isinstance(value, FunctionType):
             library = self._is_library(value.__globals__.get("__name__"))
-            return value if library else self._function(value)
+            return self._wrapper(value) if library else self._function(value)
+        if isinstance(value, BuiltinMethodType) and isinstance(value.__self__, _MUTABLE):
+            return getattr(self._visit(value.__self__), value.__name__)
         if isinstance(value, MethodType):
             return MethodType(self._visit(value.__func__), self._visit(value.__self__))
         if isinstance(value, functools.partial):
@@ -132,6 +163,8 @@ class Captures:
             return value if unchanged else getattr(value, "_make", tuple)(items)
         if isinstance(value, list | dict):
             return self._container(value)
+        if isinstance(value, _MUTABLE) and self._is_library(type(value).__module__):
+            return self._collection(value)
         return NUMPY if value is np else self._object(value)
 
     def _container(self, container: Any) -> Any:
@@ -142,8 +175,23 @@ class Captures:
             twin[key] = self._follow("item", container, key, item)
         return container if all(twin[key] is item for key, item in entries) else twin
 
+    def _collection(self, collection: Any) -> Any:
+        snapshot = _Snapshot(self._remember(collection, collection))
+        self._follow("attribute", snapshot, "holds", True)
+        self._visit(snapshot.items)
+        self._guard_contents(snapshot.items)
+        return collection
+
     def _namespace(self, original: Any, twin: Any) -> Any:
         return self._namespaces.setdefault(id(original), (original, twin))[1]
+
+    def _wrapper(self, function: FunctionType) -> FunctionType:
+        """A library's function, which may be a decorator's, as `np.errstate`'s is, around the user's."""
+        if hasattr(function, "__wrapped__"):
+            self._remember(function, function)
+            self._visit(function.__wrapped__)
+            self._guard_contents(function.__wrapped__)
+        return function
 
     def _function(self, function: FunctionType) -> FunctionType:
         scope, closure = function.__globals__, function.__closure__ or ()
@@ -151,9 +199,7 @@ class Captures:
         cells = tuple(self._namespace(cell, CellType()) for cell in closure)
         twin = FunctionType(function.__code__, twin_scope, closure=cells)
         self._remember(function, twin)
-        global_names, attributes = _names(function.__code__)
-        self._attributes |= attributes
-        for name in global_names:
+        for name in self._names.read(function):
             value = self._follow("item", scope, name, scope.get(name, _ABSENT))
             if value is not _ABSENT:
                 twin_scope[name] = value
@@ -163,6 +209,8 @@ class Captures:
         twin.__defaults__ = self._visit(function.__defaults__)
         twin.__kwdefaults__ = self._visit(function.__kwdefaults__)
         twin.__dict__ = function.__dict__
+        if vars(function):
+            self._objects.append((function, function, set()))
         return twin
 
     def _object(self, value: Any) -> Any:
@@ -183,32 +231,62 @@ class Captures:
         self._objects.append((value, twin, set()))
         return twin
 
-    def _follow_attributes(self, original: Any, twin: Any, names: Iterable[str]) -> None:
+    def _follow_objects(self) -> None:
+        # A method's code names more attributes, perhaps of an object that was met before it.
+        while pending := [entry for entry in self._objects if self._wanted(entry[0]) - entry[2]]:
+            for original, twin, done in pending:
+                for name in sorted(self._wanted(original) - done):
+                    done.add(name)
+                    self._follow_attribute(original, twin, name)
+
+    def _wanted(self, value: Any) -> set[str]:
+        """The attributes of `value` that the code may read."""
+        names = self._names.attributes | _IMPLICIT
+        if isinstance(value, type):
+            return names | _CONSTRUCTORS
+        if self._names.reflective and not isinstance(value, ModuleType):
+            return names | {*getattr(value, "__dict__", ())}
+        return names
+
+    def _follow_attribute(self, original: Any, twin: Any, name: str) -> None:
         owner = original if isinstance(original, type) else type(original)
         stored = {} if original is owner else getattr(original, "__dict__", {})
-        for name in names:
-            member = next((vars(c)[name] for c in owner.__mro__[:-1] if name in vars(c)), _ABSENT)
-            code = getattr(member, "fget", None) or getattr(member, "__func__", member)
-            replaceable = twin is not original
-            if name in stored:
-                found, value = stored[name], self._follow("item", stored, name, stored[name])
-            elif isinstance(code, FunctionType | Dispatcher):
-                found, value = code, MethodType(self._visit(code), twin)
-                replaceable &= code is member and hasattr(twin, "__dict__") and name != "__call__"
-            elif member is _ABSENT or hasattr(member, "__get__") and "__slots__" not in vars(owner):
-                continue
-            else:
-                found = getattr(original, name, _ABSENT)
-                value = self._follow("attribute", original, name, found)
-            if not replaceable:
-                self._guard_contents(found)
-            elif value is not _ABSENT:
-                object.__setattr__(twin, name, value)
+        member, *overridden = [vars(c)[name] for c in owner.__mro__[:-1] if name in vars(c)] or [_ABSENT]
+        code = _code_of(member)
+        replaceable = twin is not original
+        if name in stored:
+            found, value = stored[name], self._follow("item", stored, name, stored[name])
+        elif isinstance(code, FunctionType | Dispatcher):
+            found, value = code, MethodType(self._visit(code), twin)
+            replaceable &= code is member and hasattr(twin, "__dict__") and name not in _IMPLICIT
+            if code is member:
+                self._follow("attribute", owner, name, member)
+            if replaceable:
+                self._follow("item", stored, name, _ABSENT)
+            # `super()` calls these as they are.
+            for inherited in map(_code_of, overridden):
+                self._visit(inherited)
+                self._guard_contents(inherited)
+        elif member is _ABSENT and name not in self._names.probed:
+            return
+        elif hasattr(member, "__get__") and "__slots__" not in vars(owner) or name in _IMPLICIT:
+            return
+        else:
+            found = getattr(original, name, _ABSENT)
+            value = self._follow("attribute", original, name, found)
+        if not replaceable:
+            self._guard_contents(found)
+        elif value is not _ABSENT:
+            object.__setattr__(twin, name, value)
 
     def _guard_contents(self, value: Any) -> None:
         """NumPy may compute with the arrays in `value` unseen, so the trace depends on their elements."""
+        if self._is_scan:
+            return
         scan = Captures(Graph(), self._root)
+        scan._is_scan, scan._names = True, self._names
         scan._visit(value)
+        scan._follow_objects()
         arrays = [parameter.example for parameter in scan._graph.parameters]
         self._guards += [Guard("contents", array, None, array.tobytes()) for array in arrays]
 
@@ -220,6 +298,15 @@ class Captures:
         file = getattr(sys.modules[package], "__file__", None) or ""
         installed = file.startswith(os.path.dirname(os.__file__)) or "-packages" + os.sep in file
         return installed or package == "mgcc" or package in sys.builtin_module_names
+
+
+def _code_of(member: Any) -> Any:
+    """The function behind a property, a static method or a class method."""
+    return getattr(member, "fget", None) or getattr(member, "__func__", member)
+
+
+def _is_same(a: Any, b: Any) -> bool:
+    return a is b or (type(a) is type(b) and type(a) in (int, float, str) and repr(a) == repr(b))
 
 
 def _is_random(value: Any) -> bool:
@@ -241,18 +328,3 @@ def _variables(namespace: Any) -> dict[str, Any]:
         return {"a closure variable": namespace.cell_contents}
     except ValueError:
         return {}
-
-
-def _names(code: CodeType) -> tuple[list[str], set[str]]:
-    """The globals and the attributes that this code, and the code nested in it, reads."""
-    global_names: dict[str, None] = {}
-    attributes, pending = set(), [code]
-    while pending:
-        code = pending.pop()
-        pending += [constant for constant in code.co_consts if isinstance(constant, CodeType)]
-        for instruction in dis.get_instructions(code):
-            if instruction.opname in _GLOBAL_OPS:
-                global_names[instruction.argval] = None
-            elif instruction.opname in _ATTRIBUTE_OPS:
-                attributes.add(instruction.argval)
-    return list(global_names), attributes
