@@ -19,6 +19,9 @@ R = TypeVar("R")
 
 MAX_TRACES = 64
 
+_MAX_UNKEPT = 2
+"""So many traces in a row may be of no further use without a warning, as those that fill a cache are."""
+
 
 class RetraceWarning(RuntimeWarning):
     """A function keeps being traced again, so its calls are slow."""
@@ -47,6 +50,7 @@ class Jitted(Dispatcher, Generic[P, R]):
     def __init__(self, function: Callable[P, R]) -> None:
         functools.update_wrapper(self, function, updated=())
         self._warned = False
+        self._unkept = 0
 
     def ir(self, *args: Any, stage: str = "mg", **kwargs: Any) -> str:
         """The program for arguments like these after a stage, as `mgcc --emit` prints it."""
@@ -91,19 +95,22 @@ class Jitted(Dispatcher, Generic[P, R]):
         traced = Traced(self.__wrapped__, call)
         trace = Trace(_compile(traced), traced, call.structure)
         result = trace.run_first(call.leaves)
-        self._traces.insert(0, trace)
+        self._unkept = 0 if traced.reusable else self._unkept + 1
+        if traced.reusable:
+            self._traces.insert(0, trace)
+        elif self._unkept > _MAX_UNKEPT:
+            self._warn(f"{traced.name} is traced at every call: it changes a variable that it reads")
         if len(self._traces) > MAX_TRACES:
             del self._traces[MAX_TRACES:]
-            self._warn(traced.name)
-        return result
-
-    def _warn(self, name: str) -> None:
-        if not self._warned:
-            self._warned = True
-            message = (
-                f"{name} has been traced more than {MAX_TRACES} times: it reads a size, a number "
+            self._warn(
+                f"{traced.name} has been traced more than {MAX_TRACES} times: it reads a size, a number "
                 "or a variable that keeps changing"
             )
+        return result
+
+    def _warn(self, message: str) -> None:
+        if not self._warned:
+            self._warned = True
             warnings.warn(message, RetraceWarning, stacklevel=3)
 
 

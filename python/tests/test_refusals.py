@@ -61,3 +61,17 @@ def test_an_array_cannot_escape():
     mgcc.jit(lambda a: kept.append(a) or a)(X)
     with pytest.raises(mgcc.TraceError, match="another trace"):
         kept[0] + 1
+
+
+def test_an_array_cannot_be_stored_in_a_container():
+    state = {"mean": np.zeros(3)}
+
+    def update(a, state=state):
+        state["mean"] = 0.9 * state["mean"] + a
+        return a
+
+    with pytest.raises(mgcc.TraceError, match="keeps an array"):
+        mgcc.jit(update)(X)
+    with pytest.raises(mgcc.TraceError, match="dictionary that is an argument"):
+        mgcc.jit(update)(X, {"mean": np.zeros(3)})
+    assert state["mean"].tolist() == [0, 0, 0]

@@ -276,6 +276,42 @@ def test_jitted_functions_compose():
     check(functools.partial(lambda a, k: inner(a, k) + inner(-a, 2), k=3), (X,), compare=close)
 
 
+def test_a_function_that_changes_what_it_reads():
+    class Schedule:
+        def __init__(self):
+            self.step, self.state = 0, {"weights": np.ones(3), "step": 0}
+
+        def by_attribute(self, a):
+            self.step += 1
+            return a * self.step
+
+        def by_item(self, a):
+            self.state["step"] += 1
+            return a * self.state["weights"] * self.state["step"]
+
+    schedule = Schedule()
+    for f in map(mgcc.jit, (schedule.by_attribute, schedule.by_item)):
+        with pytest.warns(mgcc.RetraceWarning, match="changes a variable that it reads"):
+            assert [f(X)[0, 1] for _ in range(4)] == [1, 2, 3, 4]
+    assert schedule.step == schedule.state["step"] == 4
+    assert type(schedule.state["weights"]) is np.ndarray
+
+
+def test_counting_calls_does_not_trace_again():
+    count, log, counts = 0, [], {"calls": 0}
+
+    @mgcc.jit
+    def f(a):
+        nonlocal count
+        count += 1
+        log.append(a.dtype)
+        counts["calls"] += 1
+        return a + 1
+
+    assert [f(X)[0, 0] for _ in range(4)] == [1] * 4
+    assert count == len(log) == counts["calls"] == 1
+
+
 def test_endless_retracing_warns():
     f = mgcc.jit(lambda a, n: a + 1 if n > 0 else a)
     with pytest.warns(mgcc.RetraceWarning, match="more than 64 times"):

@@ -2,8 +2,8 @@
 
 Each module uses only those before it: `errors`, `graph` (the MLIR text), `layout`, `shape`, `tracer`
 (the stand-in for an array), `number` (for a Python scalar), `formulas`, then NumPy's functions in
-`elementwise`, `views`, `reductions` and `products`, then `numpy_twin`, `names`, `captures`,
-`call`, `inputs` and `program`.
+`elementwise`, `views`, `reductions` and `products`, then `numpy_twin`, `names`, `call`,
+`captures`, `inputs` and `program`.
 """
 
 # Importing these fills the tracer's tables of NumPy functions.

@@ -10,7 +10,7 @@ import functools
 import inspect
 import os
 import sys
-from collections.abc import Callable, Iterable, Mapping, MutableMapping, MutableSequence, MutableSet
+from collections.abc import Callable, Iterable, Mapping, MutableMapping, MutableSequence, MutableSet, Sequence
 from types import BuiltinMethodType, CellType, FunctionType, MethodType, ModuleType, SimpleNamespace
 from typing import Any, NamedTuple
 
@@ -18,6 +18,7 @@ import numpy as np
 
 from .._arguments import is_plain_array
 from .._native import MAX_RANK, Dispatcher, guard_holds
+from .call import flatten
 from .errors import untraceable
 from .graph import Graph
 from .names import Names
@@ -53,6 +54,8 @@ class Guard(NamedTuple):
     container: Any
     key: Any
     value: Any
+    name: str = ""
+    """The innermost variable, attribute or string key on the way to it."""
 
 
 class _Snapshot:
@@ -68,8 +71,7 @@ class _Snapshot:
 
     @property
     def holds(self) -> bool:
-        now = self._now()
-        return len(now) == len(self.items) and all(map(_is_same, now, self.items))
+        return _are_same(self._now(), self.items)
 
 
 class Captures:
@@ -80,12 +82,16 @@ class Captures:
         self._guards: list[Guard] = []
         self._twins: dict[int, tuple[Any, Any]] = {}
         self._depth = 0
+        self._name = ""
+        """That of the guard whose value is being visited."""
         self._is_scan = False
         """Whether this only lists arrays for `_guard_contents`."""
         self._names = Names()
         self._objects: list[tuple[Any, Any, set[str]]] = []
         self._namespaces: dict[int, tuple[Any, Any]] = {}
         """Each dictionary of variables and each cell, with its twin."""
+        self._containers: list[tuple[str, Any, Any]] = []
+        """The name, the original and the twin of each list and dictionary that has one."""
 
     def call(self, function: Any, leaves: Iterable[Any], arrange: Callable[..., Any]) -> Any:
         """Calls the twin of `function`, and carries what it assigned over to the original.
@@ -95,7 +101,14 @@ class Captures:
         function, (args, options) = self._visit(function), arrange(map(self._visit, leaves))
         self._follow_objects()
         before = [(*pair, _variables(pair[1])) for pair in self._namespaces.values()]
+        snapshots = [(*entry, _Snapshot(entry[2])) for entry in self._containers]
+        given = _contents((args, options))
         result = function(*args, **options)
+        if not _are_same(given, _contents((args, options))):
+            raise untraceable("a change to a list or dictionary that is an argument", "return a new one")
+        for name, original, twin, snapshot in snapshots:
+            if not snapshot.holds:
+                self._write_back(name, original, twin)
         for original, twin, old in before:
             for name, value in _variables(twin).items():
                 if value is not old.get(name, _ABSENT):
@@ -107,13 +120,27 @@ class Captures:
         self._follow_objects()
         return result
 
-    def guards(self) -> list[Guard]:
-        """Those that the function did not break itself, as one that counts its calls does."""
+    def guards(self) -> list[Guard] | None:
+        """`None` if the function changed something that it reads, so that no later call is like this one."""
+        broken = [guard for guard in self._guards if not guard_holds(guard)]
+        if not all(self._names.is_tally(guard.name) for guard in broken):
+            return None
         return [guard for guard in self._guards if guard_holds(guard)]
+
+    def _write_back(self, name: str, original: Any, twin: Any) -> None:
+        originals = {id(new): old for old, new in self._twins.values()}
+        entries = [(key, originals.get(id(item), item)) for key, item in _entries(twin)]
+        if any(isinstance(item, Tracer) for _, item in entries):
+            raise _keeps_an_array(name)
+        original.clear()
+        if isinstance(original, dict):
+            original.update(dict(entries))
+        else:
+            original.extend(item for _, item in entries)
 
     def _assign(self, namespace: Any, name: str, value: Any) -> None:
         if isinstance(value, Tracer):
-            raise untraceable(f"a function that keeps an array in {name}", "return the array")
+            raise _keeps_an_array(name)
         if isinstance(namespace, CellType):
             namespace.cell_contents = value
         else:
@@ -135,10 +162,14 @@ class Captures:
         return twin
 
     def _follow(self, kind: str, container: Any, key: Any, value: Any) -> Any:
-        self._guards.append(Guard(kind, container, key, value))
+        outer = self._name
+        self._name = key if isinstance(key, str) and type(container) is not _Snapshot else outer
+        self._guards.append(Guard(kind, container, key, value, self._name))
         if len(self._guards) > _MAX_GUARDS:
             raise untraceable(f"more than {_MAX_GUARDS} captured values", "put them in an array")
-        return self._visit(value)
+        twin = self._visit(value)
+        self._name = outer
+        return twin
 
     def _twin(self, value: Any) -> Any:
         if is_plain_array(value):
@@ -170,10 +201,13 @@ class Captures:
     def _container(self, container: Any) -> Any:
         twin = self._remember(container, copy.copy(container))
         self._follow("length", container, None, len(container))
-        entries = list(container.items() if isinstance(container, dict) else enumerate(container))
+        entries = _entries(container)
         for key, item in entries:
             twin[key] = self._follow("item", container, key, item)
-        return container if all(twin[key] is item for key, item in entries) else twin
+        if all(twin[key] is item for key, item in entries):
+            return container
+        self._containers.append((self._name, container, twin))
+        return twin
 
     def _collection(self, collection: Any) -> Any:
         snapshot = _Snapshot(self._remember(collection, collection))
@@ -203,9 +237,9 @@ class Captures:
             value = self._follow("item", scope, name, scope.get(name, _ABSENT))
             if value is not _ABSENT:
                 twin_scope[name] = value
-        for cell, twin_cell in zip(closure, cells):
+        for name, cell, twin_cell in zip(function.__code__.co_freevars, closure, cells):
             for value in _variables(cell).values():
-                twin_cell.cell_contents = self._follow("cell", cell, None, value)
+                twin_cell.cell_contents = self._follow("cell", cell, name, value)
         twin.__defaults__ = self._visit(function.__defaults__)
         twin.__kwdefaults__ = self._visit(function.__kwdefaults__)
         twin.__dict__ = function.__dict__
@@ -300,9 +334,27 @@ class Captures:
         return installed or package == "mgcc" or package in sys.builtin_module_names
 
 
+def _keeps_an_array(name: str) -> TypeError:
+    return untraceable(f"a function that keeps an array in {name or 'a container'}", "return the array")
+
+
+def _entries(container: Any) -> list[tuple[Any, Any]]:
+    return list(container.items() if isinstance(container, dict) else enumerate(container))
+
+
 def _code_of(member: Any) -> Any:
     """The function behind a property, a static method or a class method."""
     return getattr(member, "fget", None) or getattr(member, "__func__", member)
+
+
+def _contents(value: Any) -> list[Any]:
+    leaves: list[Any] = []
+    flatten(value, leaves, whole_lists=False)
+    return leaves
+
+
+def _are_same(a: Sequence[Any], b: Sequence[Any]) -> bool:
+    return len(a) == len(b) and all(map(_is_same, a, b))
 
 
 def _is_same(a: Any, b: Any) -> bool:

@@ -51,7 +51,9 @@ class Traced:
             raise untraceable(f"{self.name}, which returns no array")
 
         self.captured = graph.parameters[len(self.arguments) :]
-        self.guards = captures.guards()
+        guards = captures.guards()
+        self.reusable = guards is not None
+        self.guards = guards or []
         self.orders = [x.order if isinstance(x.model, np.ndarray) else None for x in results]
         self.rebuild = _rebuilder(tree, leaves)
         used = graph.used | {value.name for value in values}
