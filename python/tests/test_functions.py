@@ -5,6 +5,7 @@ import sys
 
 import numpy as np
 import pytest
+from numpy import asarray
 
 import mgcc
 from support import REPOSITORY, check, close
@@ -66,6 +67,9 @@ FORMS = [
     lambda a, v: (sum(row for row in a), a / len(a), a / a.size, a + np.float32(2), np.eye(3)),
     lambda a, v: {"range": Pair(a.min(), a.max()), "rows": a.shape[0], "parts": [v, None]},
     lambda a, v: (np.round(v), (a.T / 7).round(2), np.round(a * 7, -1)),
+    lambda a, v: (a.T.reshape(4, 3, 1), a.T.reshape(4, -1), a.reshape(np.array([2, 6]))),
+    lambda a, v: (a.sum(1, out=None), np.clip(a, 0, 1, out=None)),
+    lambda a, v: (asarray(a) + 1, np.ascontiguousarray(a.T), np.ascontiguousarray(v[0], "f4")),
     lambda a, v: (a,),
     updated_in_place,
 ]

@@ -45,6 +45,10 @@ def test_what_python_reads_is_pinned():
     check(lambda a, mode: a + 1 if mode == "up" else a - 1, (X, "up"), (X, "down"), (X, True))
 
 
+def test_any_numpy_function_takes_a_number():
+    check(lambda a, x: a * np.linspace(0, x, 3) + np.cbrt(x) + divmod(30, x)[0], (X, 8.0), (X, 27.0), (X, 8))
+
+
 def test_python_integers_never_wrap():
     check(lambda a, n: a + n * n * n, (X, 3), (X, 2**30), (X, 2**70), (X, 4))
     check(lambda a, n: a + n, (X.astype("i1"), 3), (X.astype("i1"), 300), (X.astype("i1"), -4))

@@ -22,7 +22,7 @@ from .call import flatten
 from .errors import untraceable
 from .graph import Graph
 from .names import Names
-from .numpy_twin import NUMPY, Random
+from .numpy_twin import TWINS, Random
 from .tracer import Tracer, as_tracer
 
 _MAX_GUARDS = 10_000
@@ -196,7 +196,7 @@ class Captures:
             return self._container(value)
         if isinstance(value, _MUTABLE) and self._is_library(type(value).__module__):
             return self._collection(value)
-        return NUMPY if value is np else self._object(value)
+        return TWINS.get(id(value)) or self._object(value)
 
     def _container(self, container: Any) -> Any:
         twin = self._remember(container, copy.copy(container))

@@ -9,6 +9,7 @@ from typing import Any
 
 import numpy as np
 
+from .errors import TraceError
 from .graph import Graph, Parameter, Value
 from .tracer import Tracer
 
@@ -64,6 +65,25 @@ class Number(Tracer):
     def __array__(self, dtype: Any = None, copy: Any = None) -> Any:
         return np.array(self.read(), dtype)
 
+    def __array_ufunc__(self, ufunc: np.ufunc, method: str, *inputs: Any, **options: Any) -> Any:
+        try:
+            return super().__array_ufunc__(ufunc, method, *inputs, **options)
+        except TraceError:
+            if _has_array([*inputs, *options.values()]):
+                raise
+        return _on_values(getattr(ufunc, method), inputs, options)
+
+    def __array_function__(self, function: Any, types: Any, args: Any, options: Any) -> Any:
+        try:
+            return super().__array_function__(function, types, args, options)
+        except TraceError:
+            if _has_array([*args, *options.values()]):
+                raise
+        return _on_values(function, args, options)
+
+    def __rdivmod__(self, other: Any) -> Any:
+        return divmod(other, self.read())
+
     def __neg__(self) -> Any:
         if type(self.model) is int:
             return 0 - self
@@ -80,6 +100,17 @@ class Number(Tracer):
 
 def known(operand: Any) -> Any:
     return operand.read() if isinstance(operand, Number) else operand
+
+
+def _has_array(operands: Sequence[Any]) -> bool:
+    """Whether they hold a traced array, or a stand-in that `_on_values` would not reach."""
+    nested = [item for x in operands if type(x) in (list, tuple) for item in x]
+    return any(type(x) is Tracer for x in operands) or any(isinstance(x, Tracer) for x in nested)
+
+
+def _on_values(function: Callable[..., Any], args: Sequence[Any], options: dict[str, Any]) -> Any:
+    """A function that has no rule, such as `np.linspace`, can still run on numbers as they are now."""
+    return function(*map(known, args), **{name: known(x) for name, x in options.items()})
 
 
 _OPS = {"add": "add", "sub": "sub", "mul": "mul", "truediv": "div", "pow": "pow"}

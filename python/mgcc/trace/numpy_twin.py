@@ -22,10 +22,10 @@ class Random:
         raise untraceable("random numbers, which it would draw once", "pass them as an argument")
 
 
-def _converter(original: Callable[..., Any], layout: str, copies: bool) -> Callable[..., Any]:
+def _converter(original: Callable[..., Any], copies: bool) -> Callable[..., Any]:
     def convert(a: Any, dtype: Any = None, order: Any = None, *, copy: Any = copies) -> Tracer:
         (a,) = arrays(a)
-        return astype(a, a.dtype if dtype is None else dtype, order or layout, copy=bool(copy))
+        return astype(a, a.dtype if dtype is None else dtype, order or "K", copy=bool(copy))
 
     @functools.wraps(original)
     def either(*args: Any, **options: Any) -> Any:
@@ -35,11 +35,24 @@ def _converter(original: Callable[..., Any], layout: str, copies: bool) -> Calla
     return either
 
 
+def _ascontiguousarray(a: Any, dtype: Any = None) -> Any:
+    if not isinstance(a, Tracer):
+        return np.ascontiguousarray(a, dtype)
+    (a,) = arrays(a)
+    return astype(a if a.ndim else a[None], a.dtype if dtype is None else dtype, "C", copy=False)
+
+
 NUMPY = ModuleType("numpy")
 vars(NUMPY).update(
     vars(np),
     random=Random(),
-    array=_converter(np.array, "K", copies=True),
-    asarray=_converter(np.asarray, "K", copies=False),
-    asanyarray=_converter(np.asanyarray, "K", copies=False),
+    array=_converter(np.array, copies=True),
+    asarray=_converter(np.asarray, copies=False),
+    asanyarray=_converter(np.asanyarray, copies=False),
+    ascontiguousarray=_ascontiguousarray,
 )
+
+TWINS = {id(np): NUMPY} | {
+    id(vars(np)[name]): twin for name, twin in vars(NUMPY).items() if vars(np).get(name, twin) is not twin
+}
+"""What stands for the module, and for each of those parts when it is imported by name, by the `id` of it."""

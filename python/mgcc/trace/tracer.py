@@ -85,7 +85,7 @@ class Tracer(NDArrayOperatorsMixin):
         value = value.reshape((ONE,) * added + value.sizes)
         return value.permute([present.index(axis) for axis in order])
 
-    def view(self, value: Value, order: Sequence[int], model: Any) -> Tracer:
+    def aliased(self, value: Value, order: Sequence[int], model: Any) -> Tracer:
         result = Tracer(value, order, model)
         self.shared = result.shared = True
         return result
@@ -167,10 +167,19 @@ class Tracer(NDArrayOperatorsMixin):
             "it cannot be an index, be put in np.array([...]), or go to compiled code",
         )
 
-    def _as_number(self) -> Any:
+    def _as_number(self, *_: Any) -> NoReturn:
         raise untraceable("the conversion of an array to a Python number")
 
-    __float__ = __int__ = __index__ = __complex__ = _as_number
+    __float__ = __int__ = __complex__ = __round__ = _as_number
+
+    def __index__(self) -> NoReturn:
+        raise untraceable(
+            "an array as an axis, a size or a bound",
+            "pass a Python int or a tuple, since a list or a NumPy scalar counts as an array",
+        )
+
+    def __format__(self, specification: str) -> str:
+        return self._as_number() if specification else repr(self)
 
     def __copy__(self) -> Any:
         return self.copy("K")
@@ -212,6 +221,7 @@ def model(operand: Any) -> Any:
 def _call(rule: Callable[..., Any] | None, name: str, args: Any, options: Any) -> Any:
     if rule is None:
         raise untraceable(name)
+    options = {key: value for key, value in options.items() if key != "out" or value is not None}
     try:
         return rule(*args, **options)
     except TypeError:
@@ -219,7 +229,7 @@ def _call(rule: Callable[..., Any] | None, name: str, args: Any, options: Any) -
         try:
             inspect.signature(rule).bind(*args, **options)
         except TypeError as error:
-            raise untraceable(f"this form of {name}", f"it {error}") from None
+            raise untraceable(f"this form of {name}", str(error)) from None
         raise
 
 
@@ -227,7 +237,12 @@ def _update(target: Any, result: Tracer) -> Tracer:
     """`target += ...`, which is sound on a temporary that nothing else looks into."""
     if isinstance(target, Tracer) and not isinstance(target.model, np.ndarray):
         return result
-    if not isinstance(target, Tracer) or target.shared:
+    if not isinstance(target, Tracer):
+        raise untraceable(
+            "assignment into an array that is not traced, such as one from np.zeros",
+            "write x = x + y for x += y",
+        )
+    if target.shared:
         raise untraceable(
             "assignment into an argument, a view, or an array that has views",
             "write x = x + y for x += y",

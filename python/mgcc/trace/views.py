@@ -11,7 +11,7 @@ from numpy.lib.array_utils import normalize_axis_index, normalize_axis_tuple
 from .elementwise import arrays, copy
 from .errors import untraceable
 from .graph import ONE, Size, Value, integers
-from .layout import inverse, new_model
+from .layout import inverse, new_model, order_of
 from .number import Number, known
 from .tracer import Tracer, traces
 
@@ -33,7 +33,7 @@ def getitem(a: Tracer, index: Any) -> Tracer:
     value = sliced(a.value, [slices[axis] for axis in a.order])
     model: Any = np.asarray(a.model)
     sizes = Tracer(value, a.order, model).sizes
-    part = a.view(value, a.order, model[(*(slice(size.value) for size in sizes), ...)])
+    part = a.aliased(value, a.order, model[(*(slice(size.value) for size in sizes), ...)])
     part = _drop(part, [axis for axis, x in enumerate(picks) if isinstance(x, int)])
     kept = [item for item in items if not isinstance(item, int)]
     part = expand_dims(part, [axis for axis, item in enumerate(kept) if item is None])
@@ -80,7 +80,7 @@ def _sliced_size(size: Size, part: slice) -> Size:
 def transpose(a: Tracer, axes: Any = None) -> Tracer:
     axes = range(a.ndim)[::-1] if axes is None else normalize_axis_tuple(axes, a.ndim)
     model = a.model.transpose(axes)
-    return a.view(a.value, [inverse(axes)[axis] for axis in a.order], model)
+    return a.aliased(a.value, [inverse(axes)[axis] for axis in a.order], model)
 
 
 @traces(np.ndarray.transpose)
@@ -131,7 +131,7 @@ def expand_dims(a: Tracer, axis: Any) -> Tracer:
     axes, sizes = (old[axis] for axis in a.order), iter(a.value.sizes)
     order = [axis if axis in added else next(axes) for axis in range(model.ndim)]
     value = a.value.reshape([ONE if axis in added else next(sizes) for axis in order])
-    return a.view(value, order, model)
+    return a.aliased(value, order, model)
 
 
 @traces(np.squeeze)
@@ -147,25 +147,26 @@ def _drop(a: Tracer, axes: Sequence[int]) -> Tracer:
     model = np.squeeze(a.model, tuple(axes))
     kept = [axis for axis in range(a.ndim) if axis not in axes]
     value = a.value.reshape([size for size, axis in zip(a.value.sizes, a.order) if axis in kept])
-    return a.view(value, [kept.index(axis) for axis in a.order if axis in kept], model)
+    return a.aliased(value, [kept.index(axis) for axis in a.order if axis in kept], model)
 
 
 @traces(np.reshape)
 def reshape(a: Tracer, shape: Any, order: str = "C") -> Tracer:
     (a,) = arrays(a)
-    wanted = [operator.index(x) for x in (shape if isinstance(shape, Sequence) else [shape])]
+    wanted = [operator.index(x) for x in (shape if np.iterable(shape) else [shape])]
     if order == "F":
         return transpose(reshape(transpose(a), wanted[::-1]))
     if order != "C":
         raise untraceable(f"reshape with order={order!r}")
     lengths = np.broadcast_to(False, a.example_shape).reshape(wanted).shape
     sizes = [Size.derived(n, a.sizes) if x < 0 else Size(n) for x, n in zip(wanted, lengths)]
-    axes = range(len(sizes))
     if [n for n in lengths if n != 1] == [n for n in a.example_shape if n != 1]:
         model = np.reshape(a.model, [min(n, 2) for n in lengths])
     else:
-        model = new_model(lengths, a.dtype, axes)
-    return a.view(a.arranged(range(a.ndim)).reshape(sizes), axes, model)
+        model = new_model(lengths, a.dtype, range(len(sizes)))
+    order_in_memory = order_of(model)
+    value = a.arranged(range(a.ndim)).reshape(sizes).permute(order_in_memory)
+    return a.aliased(value, order_in_memory, model)
 
 
 @traces(np.ndarray.reshape)
@@ -190,7 +191,7 @@ def broadcast_to(array: Any, shape: Any) -> Tracer:
     a = expand_dims(a, tuple(range(len(lengths) - a.ndim)))
     sizes = [Size(lengths[axis]) for axis in a.order]
     value = a.value.graph.emit("mg.broadcast", [a.value], a.dtype, sizes)
-    return a.view(value, a.order, np.broadcast_to(a.model, [min(n, 2) for n in lengths]))
+    return a.aliased(value, a.order, np.broadcast_to(a.model, [min(n, 2) for n in lengths]))
 
 
 @traces(np.shape)
@@ -209,4 +210,6 @@ def size_of(a: Tracer, axis: Any = None) -> int:
 
 
 def chosen_axes(a: Tracer, axis: Any) -> tuple[int, ...]:
-    return tuple(range(a.ndim)) if axis is None else normalize_axis_tuple(known(axis), a.ndim)
+    if axis is None:
+        return tuple(range(a.ndim))
+    return normalize_axis_tuple(operator.index(axis) if isinstance(axis, Tracer) else axis, a.ndim)
