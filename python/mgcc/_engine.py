@@ -13,6 +13,8 @@ from ._arguments import readable_array, shared_array
 from ._native import Compiled, Program
 from .trace.graph import ELEMENT_TYPES
 
+_Path = str | os.PathLike[str]
+
 _DTYPES: dict[str, np.dtype] = {name: dtype for dtype, name in ELEMENT_TYPES.items()} | {
     "f16": np.dtype(np.float16),
     "complex<f32>": np.dtype(np.complex64),
@@ -51,7 +53,7 @@ class MlirJitEngine(Mapping[str, "Function"]):
         passes: str | Iterable[str] | None = None,
         *,
         name: str = "<string>",
-        shared_libs: Iterable[str | os.PathLike[str]] = (),
+        shared_libs: _Path | Iterable[_Path] = (),
     ) -> list[str]:
         """Compiles MLIR or `.mg` text, and returns the names of its public functions.
 
@@ -62,7 +64,8 @@ class MlirJitEngine(Mapping[str, "Function"]):
             raise TypeError(f"the code must be str or bytes, not {type(mlir_code).__name__}")
         code = mlir_code.encode(errors="replace") if isinstance(mlir_code, str) else mlir_code
         pipeline = passes if isinstance(passes, str) else ",".join(passes or ())
-        text = Text(name, bytes(code), pipeline, tuple(os.fspath(x) for x in shared_libs))
+        libraries = [shared_libs] if isinstance(shared_libs, str | os.PathLike) else shared_libs
+        text = Text(name, bytes(code), pipeline, tuple(os.fspath(x) for x in libraries))
         program = Program(*text)
         self._functions.update({name: _function(program, text, name) for name in program.names})
         return program.names

@@ -186,3 +186,15 @@ def test_external_functions(tmp_path):
     pytest.raises(mgcc.CompileError, engine.add, code).match("triple")
     engine.add(code, shared_libs=[tmp_path / "triple.so"])
     assert engine["f"](2) == 6
+
+
+def test_one_shared_library_needs_no_list():
+    code = """
+    func.func private @hypot(f64, f64) -> f64
+    func.func @diagonal(%a: f64, %b: f64) -> f64 {
+      %c = call @hypot(%a, %b) : (f64, f64) -> f64
+      return %c : f64
+    }"""
+    engine = mgcc.MlirJitEngine()
+    engine.add(code, shared_libs="libm.so.6")
+    assert engine["diagonal"](3, 4) == 5
