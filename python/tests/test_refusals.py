@@ -81,3 +81,7 @@ def test_an_array_cannot_be_stored_in_a_container():
     with pytest.raises(mgcc.TraceError, match="dictionary that is an argument"):
         mgcc.jit(update)(X, {"mean": np.zeros(3)})
     assert state["mean"].tolist() == [0, 0, 0]
+    state["mean"] = 0.5
+    with pytest.raises(mgcc.TraceError, match="keeps an array"):
+        mgcc.jit(update)(X)
+    assert state == {"mean": 0.5}

@@ -113,6 +113,11 @@ class Captures:
             for name, value in _variables(twin).items():
                 if value is not old.get(name, _ABSENT):
                     self._assign(original, name, value)
+        for kind, container, key, old, name in self._guards:
+            is_entry = kind == "item" and isinstance(container, dict)
+            if is_entry and container.get(key, old) is not old and isinstance(container[key], Tracer):
+                container[key] = old
+                raise _keeps_an_array(name)
         # Only now are the modules that the code imports for itself sure to be loaded.
         for name in sorted(self._names.imports):
             if name in sys.modules and not self._is_library(name):
