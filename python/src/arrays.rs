@@ -6,7 +6,7 @@ use std::ffi::c_int;
 use mgcc::runtime::{DType, Number, Strides, View};
 use numpy::npyffi::{self, NPY_TYPES, NpyTypes, PY_ARRAY_API, PyArrayObject, PyArrayObject_fields};
 use pyo3::prelude::*;
-use pyo3::types::{PyBool, PyComplex, PyComplexMethods, PyFloat, PyInt};
+use pyo3::types::{PyBool, PyComplex, PyComplexMethods, PyFloat, PyInt, PyType};
 
 /// NumPy's number for each type. Where C has two names for one, results get the first.
 pub const TYPE_NUMBERS: [(DType, NPY_TYPES); 16] = [
@@ -32,6 +32,15 @@ pub const TYPE_NUMBERS: [(DType, NPY_TYPES); 16] = [
 #[derive(Clone, Copy)]
 pub struct Array<'a>(&'a PyArrayObject_fields);
 
+/// `ndarray`, or a subclass of it.
+pub struct ArrayClass(Py<PyType>);
+
+impl ArrayClass {
+    pub fn of(object: &Bound<'_, PyAny>) -> Option<Self> {
+        Array::of(object).map(|_| Self(object.get_type().unbind()))
+    }
+}
+
 impl<'a> Array<'a> {
     /// `object`, if it is an `ndarray` and not of a subclass.
     #[inline]
@@ -52,6 +61,14 @@ impl<'a> Array<'a> {
             let is_array = npyffi::PyArray_Check(object.py(), object.as_ptr()) != 0;
             is_array.then(|| Self(&(*object.as_ptr().cast::<PyArrayObject>()).fields))
         }
+    }
+
+    /// `object`, if its class is `class`.
+    #[inline]
+    pub fn of_class(object: &'a Bound<'_, PyAny>, class: &ArrayClass) -> Option<Self> {
+        let is_array = object.get_type_ptr() == class.0.as_ptr().cast();
+        // SAFETY: as in `exact`.
+        is_array.then(|| unsafe { Self(&(*object.as_ptr().cast::<PyArrayObject>()).fields) })
     }
 
     #[inline]

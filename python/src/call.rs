@@ -22,7 +22,7 @@ pub fn call(
     results: &mut Results,
 ) -> mgcc::Result<()> {
     let mut detached = None;
-    let has_outputs = outputs.iter().any(Option::is_some);
+    let has_outputs = !outputs.is_empty();
     let select = |layouts| match function.compiled(layouts, has_outputs) {
         Some(entry) if brief => Ok(entry),
         _ => {

@@ -46,10 +46,7 @@ impl Compiled {
     /// The function after a stage of `mgcc --emit`, with the layouts that it was last compiled for.
     #[pyo3(signature = (stage = "mg"))]
     fn ir(&self, py: Python<'_>, stage: &str) -> PyResult<String> {
-        let Ok(stage) = stage.parse::<Stage>() else {
-            let stages = Stage::ALL.map(|stage| stage.to_string()).join(", ");
-            return Err(PyValueError::new_err(format!("there is no stage `{stage}`; there are {stages}")));
-        };
+        let stage = stage.parse::<Stage>().map_err(|error| PyValueError::new_err(error.to_string()))?;
         py.detach(|| self.function.emit(stage)).map_err(exception)
     }
 

@@ -6,13 +6,13 @@ use pyo3::types::{PyDict, PyFloat, PyInt, PyList, PyString};
 use pyo3::{PyTraverseError, PyVisit, ffi, intern};
 
 /// `container` has `value` at `key`. A value of `NotImplemented` says that it has nothing there.
-#[derive(FromPyObject)]
 pub struct Guard {
-    #[pyo3(from_py_with = kind)]
     kind: Kind,
     container: Py<PyAny>,
     key: Py<PyAny>,
     value: Py<PyAny>,
+    /// Where a dictionary had the key, as `PyDict_Next` counts. Looking there is quicker than hashing.
+    position: Option<ffi::Py_ssize_t>,
 }
 
 enum Kind {
@@ -24,15 +24,29 @@ enum Kind {
     Contents,
 }
 
-fn kind(name: &Bound<'_, PyAny>) -> PyResult<Kind> {
-    Ok(match name.extract()? {
-        "item" => Kind::Item,
-        "attribute" => Kind::Attribute,
-        "cell" => Kind::Cell,
-        "contents" => Kind::Contents,
-        _ => Kind::Length,
-    })
+impl<'py> FromPyObject<'_, 'py> for Guard {
+    type Error = PyErr;
+
+    fn extract(guard: Borrowed<'_, 'py, PyAny>) -> PyResult<Self> {
+        let kind = match guard.getattr("kind")?.extract()? {
+            "item" => Kind::Item,
+            "attribute" => Kind::Attribute,
+            "cell" => Kind::Cell,
+            "contents" => Kind::Contents,
+            _ => Kind::Length,
+        };
+        let (container, key) = (guard.getattr("container")?.unbind(), guard.getattr("key")?.unbind());
+        let mut guard = Self { kind, container, key, value: guard.getattr("value")?.unbind(), position: None };
+        if matches!(guard.kind, Kind::Item) {
+            let mut entries = (0..SEARCHED).map_while(|position| Some((position, guard.entry(position)?)));
+            guard.position = entries.find(|(_, entry)| entry[0] == guard.key.as_ptr()).map(|found| found.0);
+        }
+        Ok(guard)
+    }
 }
+
+/// So many entries of a dictionary are searched for a key's position. More would make tracing quadratic.
+const SEARCHED: ffi::Py_ssize_t = 1024;
 
 #[pyfunction]
 pub fn guard_holds(py: Python<'_>, guard: Guard) -> PyResult<bool> {
@@ -42,6 +56,20 @@ pub fn guard_holds(py: Python<'_>, guard: Guard) -> PyResult<bool> {
 impl Guard {
     #[inline]
     pub fn holds(&self, py: Python<'_>) -> PyResult<bool> {
+        let entry = self.position.and_then(|position| self.entry(position));
+        if entry == Some([self.key.as_ptr(), self.value.as_ptr()]) { Ok(true) } else { self.look_up(py) }
+    }
+
+    /// The addresses of the key and value at a position, or the next that there is, if it is in a dictionary.
+    #[inline]
+    fn entry(&self, mut position: ffi::Py_ssize_t) -> Option<[*mut ffi::PyObject; 2]> {
+        let [mut key, mut value] = [std::ptr::null_mut(); 2];
+        // SAFETY: every caller has the GIL. The function checks the container's type and the position.
+        let found = unsafe { ffi::PyDict_Next(self.container.as_ptr(), &mut position, &mut key, &mut value) };
+        (found != 0).then_some([key, value])
+    }
+
+    fn look_up(&self, py: Python<'_>) -> PyResult<bool> {
         let (container, key, value) = (self.container.bind(py), self.key.bind(py), self.value.bind(py));
         let found = match self.kind {
             Kind::Length => return Ok(container.len()? == value.extract::<usize>()?),

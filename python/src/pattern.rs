@@ -4,10 +4,10 @@ use mgcc::runtime::Argument;
 use numpy::PyArrayDescr;
 use pyo3::exceptions::PyTypeError;
 use pyo3::prelude::*;
-use pyo3::types::{PyFloat, PyInt, PyType};
+use pyo3::types::{PyFloat, PyInt};
 use pyo3::{PyTraverseError, PyVisit, intern};
 
-use crate::arrays::{self, Array};
+use crate::arrays::{self, Array, ArrayClass};
 use crate::guard::is_same;
 
 pub struct Pattern {
@@ -19,9 +19,10 @@ pub struct Pattern {
 enum Like {
     /// `order` has the axes from the outermost in memory, and `axes` is in that order.
     Array {
-        class: Py<PyType>,
+        class: ArrayClass,
         dtype: Py<PyArrayDescr>,
         order: Vec<usize>,
+        is_in_order: bool,
         axes: Vec<Axis>,
     },
     AnyFloat,
@@ -44,7 +45,7 @@ impl Pattern {
         let pinned = parameter.getattr(intern!(py, "pinned"))?;
         let like = match parameter.getattr(intern!(py, "kind"))?.extract()? {
             "array" => {
-                let array = Array::of(&example).ok_or_else(|| PyTypeError::new_err("expected an array"))?;
+                let (array, class) = Array::of(&example).zip(ArrayClass::of(&example)).ok_or_else(|| PyTypeError::new_err("expected an array"))?;
                 let order: Vec<usize> = parameter.getattr(intern!(py, "order"))?.extract()?;
                 let axis = |&axis: &usize| {
                     let (size, stride) = (array.shape()[axis], array.strides()[axis]);
@@ -53,7 +54,7 @@ impl Pattern {
                 };
                 let axes = order.iter().map(axis).collect::<PyResult<_>>()?;
                 let dtype = example.getattr(intern!(py, "dtype"))?.cast_into()?.unbind();
-                Like::Array { class: example.get_type().unbind(), dtype, order, axes }
+                Like::Array { class, is_in_order: order.is_sorted(), dtype, order, axes }
             }
             "scalar" if pinned.is_empty()? && example.is_instance_of::<PyFloat>() => Like::AnyFloat,
             "scalar" if pinned.is_empty()? => {
@@ -68,12 +69,9 @@ impl Pattern {
     #[inline]
     pub fn matches(&self, object: &Bound<'_, PyAny>) -> bool {
         match &self.like {
-            Like::Array { class, dtype, order, axes } => {
-                object.get_type_ptr() == class.as_ptr().cast()
-                    && Array::of(object).is_some_and(|array| {
-                        array.has_dtype(dtype.bind(object.py())) && has_axes(array, order, axes)
-                    })
-            }
+            Like::Array { class, dtype, order, axes, .. } => Array::of_class(object, class).is_some_and(|array| {
+                array.has_dtype(dtype.bind(object.py())) && has_axes(array, order, axes)
+            }),
             Like::AnyFloat => object.is_exact_instance_of::<PyFloat>(),
             Like::IntegerBetween(low, high) => {
                 object.is_exact_instance_of::<PyInt>()
@@ -86,7 +84,7 @@ impl Pattern {
     /// How many numbers [`Self::argument`] needs room for.
     pub fn room(&self) -> usize {
         match &self.like {
-            Like::Array { order, .. } => 2 * order.len(),
+            Like::Array { order, is_in_order: false, .. } => 2 * order.len(),
             _ => 0,
         }
     }
@@ -99,8 +97,9 @@ impl Pattern {
         room: &mut &'a mut [usize],
     ) -> Option<Argument<'a>> {
         match &self.like {
-            Like::Array { order, .. } => {
-                Array::of(object)?.permuted(order, room.split_off_mut(..self.room())?).map(Argument::Array)
+            Like::Array { class, is_in_order: true, .. } => Array::of_class(object, class)?.view().map(Argument::Array),
+            Like::Array { class, order, .. } => {
+                Array::of_class(object, class)?.permuted(order, room.split_off_mut(..self.room())?).map(Argument::Array)
             }
             _ => arrays::number(object).map(Argument::Number),
         }
@@ -118,13 +117,17 @@ impl Pattern {
 #[inline]
 fn has_axes(array: Array<'_>, order: &[usize], axes: &[Axis]) -> bool {
     let (shape, strides) = (array.shape(), array.strides());
+    if shape.len() != order.len() {
+        return false;
+    }
     let mut outer = (usize::MAX, usize::MAX);
-    shape.len() == order.len()
-        && order.iter().zip(axes).all(|(&index, axis)| {
-            let (size, rank) = (shape[index], (strides[index].unsigned_abs(), !index));
-            axis.size.map_or(size > 1, |fixed| size == fixed)
-                && (size < 2
-                    || (axis.repeats == (rank.0 == 0)
-                        && (axis.repeats || rank < std::mem::replace(&mut outer, rank))))
-        })
+    for (&index, axis) in order.iter().zip(axes) {
+        let (size, rank) = (shape[index], (strides[index].unsigned_abs(), !index));
+        let is_in_place = size < 2
+            || (axis.repeats == (rank.0 == 0) && (axis.repeats || rank < std::mem::replace(&mut outer, rank)));
+        if !(axis.size.map_or(size > 1, |fixed| size == fixed) && is_in_place) {
+            return false;
+        }
+    }
+    true
 }

@@ -22,7 +22,7 @@ use crate::errors::exception;
 #[inline]
 pub fn array<'py>(py: Python<'py>, tensor: Tensor, order: Option<&[usize]>) -> PyResult<Bound<'py, PyAny>> {
     let dtype = tensor.dtype();
-    let Some(&(_, type_number)) = TYPE_NUMBERS.iter().find(|row| row.0 == dtype.storage()) else {
+    let Some(type_number) = type_number(dtype) else {
         // NumPy has no `bf16`.
         return array(py, tensor.view().to_tensor(DType::F32).map_err(exception)?, order);
     };
@@ -41,7 +41,7 @@ pub fn array<'py>(py: Python<'py>, tensor: Tensor, order: Option<&[usize]>) -> P
         let array = PY_ARRAY_API.PyArray_NewFromDescr(
             py,
             npyffi::get_type_object(py, NpyTypes::PyArray_Type),
-            PY_ARRAY_API.PyArray_DescrFromType(py, type_number as c_int),
+            PY_ARRAY_API.PyArray_DescrFromType(py, type_number),
             rank as c_int,
             shape.as_mut_ptr(),
             if span == 0 { null_mut() } else { strides.as_mut_ptr() },
@@ -63,9 +63,19 @@ pub fn array<'py>(py: Python<'py>, tensor: Tensor, order: Option<&[usize]>) -> P
 /// A tensor of rank 0 as one of NumPy's scalars.
 #[inline]
 pub fn scalar(py: Python<'_>, tensor: Tensor) -> PyResult<Bound<'_, PyAny>> {
-    let array = array(py, tensor, None)?;
-    // SAFETY: `PyArray_Return` takes over the reference to the array.
-    unsafe { Bound::from_owned_ptr_or_err(py, PY_ARRAY_API.PyArray_Return(py, array.into_ptr().cast())) }
+    let type_number = type_number(tensor.dtype()).expect("a trace has only NumPy's types");
+    // SAFETY: the tensor holds one element of that type, which NumPy copies. The descriptor is ours to release.
+    unsafe {
+        let descriptor = PY_ARRAY_API.PyArray_DescrFromType(py, type_number);
+        let scalar = PY_ARRAY_API.PyArray_Scalar(py, tensor.as_ptr().cast(), descriptor, null_mut());
+        ffi::Py_DECREF(descriptor.cast());
+        Bound::from_owned_ptr_or_err(py, scalar)
+    }
+}
+
+#[inline]
+fn type_number(dtype: DType) -> Option<c_int> {
+    TYPE_NUMBERS.iter().find(|row| row.0 == dtype.storage()).map(|row| row.1 as c_int)
 }
 
 #[inline]

@@ -96,17 +96,8 @@ impl Trace {
     #[inline]
     fn matches_arrays(&self, py: Python<'_>, arguments: &[Bound<'_, PyAny>]) -> bool {
         arguments.len() == self.arguments.len()
-            && self.inputs(py, arguments).all(|(pattern, object)| pattern.matches(object))
-    }
-
-    #[inline]
-    fn inputs<'a, 'py: 'a>(
-        &'a self,
-        py: Python<'py>,
-        arguments: &'a [Bound<'py, PyAny>],
-    ) -> impl Iterator<Item = (&'a Pattern, &'a Bound<'py, PyAny>)> {
-        let captured = self.captured.iter().map(move |(pattern, array)| (pattern, array.bind(py)));
-        self.arguments.iter().zip(arguments).chain(captured)
+            && self.arguments.iter().zip(arguments).all(|(pattern, object)| pattern.matches(object))
+            && self.captured.iter().all(|(pattern, array)| pattern.matches(array.bind(py)))
     }
 
     /// Runs the program on arguments that match.
@@ -117,15 +108,17 @@ impl Trace {
         objects: &[Bound<'py, PyAny>],
         values: &mut Results,
     ) -> mgcc::Result<()> {
-        let mut room = SmallVec::<[usize; 32]>::from_elem(0, self.room);
+        let mut room = SmallVec::<[usize; 16]>::from_elem(0, self.room);
         let (mut room, mut arguments, mut elements) = (&mut room[..], Arguments::new(), 0_usize);
-        for (pattern, object) in self.inputs(py, objects).filter(|(pattern, _)| pattern.passed) {
+        for (at, pattern) in self.arguments.iter().chain(self.captured.iter().map(|pair| &pair.0)).enumerate() {
+            let object = objects.get(at).unwrap_or_else(|| self.captured[at - objects.len()].1.bind(py));
             // One that cannot be passed is left out, and the call then refuses the count.
-            let Some(argument) = pattern.argument(object, &mut room) else { continue };
-            if let Argument::Array(view) = &argument {
-                elements = elements.saturating_add(view.len());
+            if pattern.passed && let Some(argument) = pattern.argument(object, &mut room) {
+                if let Argument::Array(view) = &argument {
+                    elements = elements.saturating_add(view.len());
+                }
+                arguments.push(argument);
             }
-            arguments.push(argument);
         }
         call(py, &self.function, &arguments, &[], elements < self.brief_elements, values)
     }

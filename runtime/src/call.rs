@@ -1,8 +1,6 @@
 //! The one way that a host calls compiled code: the command, executables, Rust and Python all come here.
 #![allow(unsafe_code)]
 
-use smallvec::SmallVec;
-
 use crate::abi::{DESCRIPTOR_HEADER_SLOTS, Entry, Frame, descriptor_slots};
 use crate::error::counted;
 use crate::limits::MAX_RANK;
@@ -22,7 +20,7 @@ pub enum Argument<'a> {
 }
 
 /// Signatures that need more slots than this get them from the heap.
-const INLINE_SLOTS: usize = 128;
+const INLINE_SLOTS: usize = 48;
 
 /// Checks `arguments` against `signature`, and calls the entry that `select` gives for their layouts.
 ///
@@ -46,8 +44,11 @@ pub unsafe fn call<E: From<Error>>(
     }
     let argument_count: usize = signature.parameters.iter().map(|parameter| parameter.ty.slots()).sum();
     let result_count: usize = signature.results.iter().map(Type::slots).sum();
-    let mut slots = SmallVec::<[i64; INLINE_SLOTS]>::new();
-    slots.resize(argument_count + result_count, 0);
+    let (mut inline, mut heap) = ([0; INLINE_SLOTS], Vec::new());
+    let slots = inline.get_mut(..argument_count + result_count).unwrap_or_else(|| {
+        heap.resize(argument_count + result_count, 0);
+        &mut heap
+    });
     let (argument_slots, result_slots) = slots.split_at_mut(argument_count);
 
     let mut staging = Staging::default();
@@ -99,8 +100,9 @@ impl<'a> Staging<'a> {
         for (position, (parameter, argument)) in signature.parameters.iter().zip(arguments).enumerate() {
             let (slots, others) = rest.split_at_mut(parameter.ty.slots());
             rest = others;
-            self.pass_argument(parameter, argument, slots)
-                .map_err(|error| error.about(signature.describe_parameter(position)))?;
+            if let Err(error) = self.pass_argument(parameter, argument, slots) {
+                return Err(error.about(signature.describe_parameter(position)));
+            }
             if let Type { kind: Kind::Tensor, shape: Some(shape), .. } = &parameter.ty {
                 let (sizes, strides) = slots[DESCRIPTOR_HEADER_SLOTS..].split_at(shape.len());
                 layouts.insert(position, Layout::of(sizes, strides, shape.last() == Some(&None)));
@@ -152,7 +154,7 @@ impl<'a> Staging<'a> {
         Ok(())
     }
 
-    #[inline]
+    #[inline(always)]
     fn pass_array(&mut self, ty: &Type, view: &View<'a>, written: bool, slots: &mut [i64]) -> Result<()> {
         check_rank(ty, view.shape())?;
         if written {
@@ -163,8 +165,13 @@ impl<'a> Staging<'a> {
             return Ok(());
         }
         let copy = describe_copy(view, ty.dtype, descriptor)?;
-        self.copies.push((copy, written.then_some(*view)));
+        self.keep(copy, written.then_some(view));
         Ok(())
+    }
+
+    #[cold]
+    fn keep(&mut self, copy: Tensor, original: Option<&View<'a>>) {
+        self.copies.push((copy, original.copied()));
     }
 
     #[cold]
@@ -180,7 +187,7 @@ impl<'a> Staging<'a> {
         }
         let tensor = Tensor::filled(ty.dtype, &[], number)?;
         tensor.view().describe(if ty.shape.is_some() { slots } else { self.unranked(0, slots) });
-        self.copies.push((tensor, None));
+        self.keep(tensor, None);
         Ok(())
     }
 

@@ -66,16 +66,12 @@ impl Layout {
     /// Classifies an array whose strides count elements.
     #[inline]
     pub fn of(sizes: &[i64], strides: &[i64], last_size_is_dynamic: bool) -> Self {
-        let elements = sizes.iter().fold(1, |product: i64, &size| product.wrapping_mul(size));
-        let axes = || sizes.iter().zip(strides).filter(|&(&size, _)| size != 1);
-        let order = if is_contiguous(axes().rev()) || elements == 0 {
-            Order::RowMajor
-        } else if is_contiguous(axes()) {
-            Order::ColumnMajor
-        } else {
-            let step = axes().next_back().map(|(_, &stride)| stride);
-            Order::ALL.into_iter().find(|order| order.step() == step).unwrap_or(Order::Strided)
-        };
+        let (mut elements, mut is_row_major) = (1_i64, true);
+        for (&size, &stride) in sizes.iter().zip(strides).rev() {
+            is_row_major &= size == 1 || stride == elements;
+            elements = elements.wrapping_mul(size);
+        }
+        let order = if is_row_major || elements == 0 { Order::RowMajor } else { Order::of_view(sizes, strides) };
         let inner = match sizes.last() {
             Some(&size @ 2..=8) if elements >= INNER_MIN_ELEMENTS && last_size_is_dynamic => {
                 Some(size as usize)
@@ -92,6 +88,17 @@ impl Order {
         Self::Strided, Self::RowMajor, Self::ColumnMajor, Self::UnitInner, Self::Reversed, Self::Step2, Self::Step3, Self::Step4,
     ];
 
+    /// The order of an array that is not row-major.
+    fn of_view(sizes: &[i64], strides: &[i64]) -> Self {
+        let axes = || sizes.iter().zip(strides).filter(|&(&size, _)| size != 1);
+        let span = |span: i64, (&size, &stride): (&i64, &i64)| (stride == span).then(|| span.wrapping_mul(size));
+        if axes().try_fold(1, span).is_some() {
+            return Self::ColumnMajor;
+        }
+        let step = axes().next_back().map(|(_, &stride)| stride);
+        Self::ALL.into_iter().find(|order| order.step() == step).unwrap_or(Self::Strided)
+    }
+
     /// The stride of the last axis, if that is all it says.
     pub fn step(self) -> Option<i64> {
         match self {
@@ -103,10 +110,4 @@ impl Order {
             Self::Step4 => Some(4),
         }
     }
-}
-
-/// Whether these (size, stride) pairs, fastest first, leave no gap.
-#[inline]
-fn is_contiguous<'a>(mut axes: impl Iterator<Item = (&'a i64, &'a i64)>) -> bool {
-    axes.try_fold(1_i64, |span, (&size, &stride)| (stride == span).then(|| span.wrapping_mul(size))).is_some()
 }

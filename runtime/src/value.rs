@@ -21,6 +21,7 @@ pub enum Value {
 
 impl Value {
     /// The value as a tensor, of rank 0 if it is a scalar.
+    #[inline]
     pub fn into_tensor(self) -> Result<Tensor> {
         match self {
             Self::Scalar(dtype, number) => Tensor::filled(dtype, &[], number),

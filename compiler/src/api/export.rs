@@ -76,6 +76,5 @@ fn refuse_name(path: &Path) -> super::Error {
 }
 
 fn write(path: &Path, executable: bool, bytes: &[u8]) -> Result<()> {
-    let written = file::replace(path, if executable { 0o777 } else { 0o666 }, |file| file.write_all(bytes));
-    Ok(written.map_err(system)?)
+    Ok(file::replace(path, if executable { 0o777 } else { 0o666 }, |file| file.write_all(bytes))?)
 }

@@ -9,6 +9,7 @@ use mgcc_runtime::{Argument, ErrorKind, Layouts, Signature, Value, View};
 use smallvec::SmallVec;
 
 use super::lowering::{Call, Part};
+use super::stack::on_large_stack;
 use super::{Arguments, Error, Module, Outputs, Program, Result, Results};
 use crate::backend::{Code, Target};
 use crate::pipeline::Stage;
@@ -151,6 +152,10 @@ impl Function {
 
     #[cold]
     fn generate(&self, call: Call) -> Result<Entry> {
+        on_large_stack(|| Ok(self.add_variant(call)))?
+    }
+
+    fn add_variant(&self, call: Call) -> Result<Entry> {
         let variants = self.variants();
         let _alone = variants.growing.lock().unwrap_or_else(PoisonError::into_inner);
         if let Some(entry) = self.compiled(call.layouts, call.has_outputs) {

@@ -5,7 +5,7 @@ use mgcc_runtime::{Layouts, Order};
 
 use crate::diagnostic::Result;
 use crate::interface::{public_functions, reachable};
-use crate::ir::{Builder, Mapping, Op};
+use crate::ir::{mark, Builder, Mapping, Op};
 use crate::job::Job;
 use crate::pipeline::{self, Stage};
 
@@ -65,15 +65,15 @@ fn copy<'c>(program: Op<'c>, part: Part) -> Module<'c> {
 
 fn specialize(function: Op, call: Call) {
     if call.has_outputs {
-        function.set_attribute("mg.destinations", ());
+        function.set_attribute(mark::DESTINATIONS, ());
     }
     for index in 0..function.body().arguments().len() {
         let layout = call.layouts.get(index);
         if layout.order != Order::Strided {
-            function.set_argument_attribute(index, "mg.layout", layout.order as i64);
+            function.set_argument_attribute(index, mark::LAYOUT, layout.order as i64);
         }
         if let Some(size) = layout.inner {
-            function.set_argument_attribute(index, "mg.inner", size as i64);
+            function.set_argument_attribute(index, mark::INNER, size as i64);
         }
     }
 }

@@ -11,7 +11,7 @@ use mgcc_runtime::ErrorKind;
 use super::function::Variants;
 use super::lowering::Part;
 use super::{Function, Program, Result};
-use crate::backend::{self, Code, Externals, Form, Resolver, Target};
+use crate::backend::{self, Code, Externals, Resolver, Target};
 use crate::diagnostic::{Diagnostic, Kind, nearest};
 use crate::lower::entry;
 use crate::pipeline::Stage;
@@ -132,8 +132,8 @@ impl Loaded {
             Part::Function(name, _) => vec![entry::symbol(name)],
         };
         self.program.lower(part, Stage::LlvmDialect, &target, |module, _| {
-            let object = backend::generate(module, &target, &entries, Form::Object)?;
-            let (code, addresses) = Code::load(&object, &entries, &Externals::of(module), &self.resolver)?;
+            let objects = backend::generate_objects(module, &target, &entries)?;
+            let (code, addresses) = Code::load(&objects, &entries, &Externals::of(module), &self.resolver)?;
             Ok((Arc::new(code), addresses))
         })
     }

@@ -69,6 +69,7 @@ impl Program {
     }
 
     /// The public functions whose arguments and results are numbers, or tensors or memrefs of numbers.
+    #[inline]
     pub fn signatures(&self) -> &[Signature] {
         &self.0.signatures
     }

@@ -3,6 +3,8 @@
 
 use std::cell::RefCell;
 use std::ffi::{CStr, c_char, c_void};
+use std::panic::resume_unwind;
+use std::thread;
 
 use inkwell::OptimizationLevel;
 use inkwell::context::Context;
@@ -12,13 +14,14 @@ use inkwell::llvm_sys::{LLVMDiagnosticSeverity, LLVMTypeKind};
 use inkwell::memory_buffer::MemoryBuffer;
 use inkwell::module::{Linkage, Module};
 use inkwell::passes::PassBuilderOptions;
-use inkwell::targets::{FileType, TargetMachine};
+use inkwell::targets::FileType;
 use inkwell::values::{AsValueRef, InstructionValue};
 use rustc_hash::FxHashSet;
 
+use super::split::{self, Shares};
 use super::{Target, machine, system};
 use crate::diagnostic::{Diagnostic, Kind, Result};
-use crate::ir::{self, Op};
+use crate::ir::{mark, self, Op};
 
 /// How generated code is written down.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -28,47 +31,95 @@ pub enum Form {
     Object,
 }
 
+/// Enough for LLVM's recursion over a kernel, whose size is bounded.
+const STACK_BYTES: usize = 16 << 20;
+
 /// All that explicit vector code needs.
 const CHEAP_PASSES: &str =
-    "always-inline,globaldce,function(sroa,early-cse,instcombine<no-verify-fixpoint>,simplifycfg)";
+    "elim-avail-extern,globaldce,function(sroa,early-cse,instcombine<no-verify-fixpoint>,simplifycfg)";
 
 /// Generates position-independent code in which only the `exported` and the weak symbols are visible.
 pub fn generate(module: Op, target: &Target, exported: &[String], form: Form) -> Result<Vec<u8>> {
-    let (level, passes) = match module.has("mg.optimize") {
-        true => (OptimizationLevel::Aggressive, "default<O3>"),
-        false => (OptimizationLevel::Default, CHEAP_PASSES),
-    };
-    module.set_attribute("llvm.target_triple", &*target.triple());
-    machine::lend(target, level, |machine| generate_with(machine, passes, module, exported, form))
+    let (context, effort) = (Context::create(), Effort::new(module, target));
+    effort.finish(&effort.prepare(module, &context, exported)?, form)
 }
 
-fn generate_with(
-    machine: &TargetMachine,
-    passes: &str,
-    module: Op,
-    exported: &[String],
-    form: Form,
-) -> Result<Vec<u8>> {
-    let layout = machine.get_target_data().get_data_layout();
-    module.set_attribute("llvm.data_layout", &*layout.as_str().to_string_lossy());
-
-    let errors = RefCell::new(Vec::new());
-    let context = Context::create();
-    // SAFETY: `errors` outlives the context, and is of the type that `collect_error` expects.
-    unsafe { LLVMContextSetDiagnosticHandler(context.raw(), Some(collect_error), &raw const errors as _) };
-    let code = translate(module, &context)?;
-    hide_all_but(&code, exported);
-    add_bfloat_helpers(&code)?;
-    code.run_passes(passes, machine, optimizer_options()).map_err(system)?;
-    let emit = |file| machine.write_to_memory_buffer(&code, file).map(|bytes| bytes.as_slice().to_vec());
-    let bytes = match form {
-        Form::Llvm => code.to_string().into_bytes(),
-        Form::Assembly => emit(FileType::Assembly).map_err(system)?,
-        Form::Object => emit(FileType::Object).map_err(system)?,
+/// As [`generate`], but on several threads, which give an object each. The first has the `exported` symbols.
+pub fn generate_objects(module: Op, target: &Target, exported: &[String]) -> Result<Vec<Vec<u8>>> {
+    let (context, effort) = (Context::create(), Effort::new(module, target));
+    // The whole optimiser would inline across the cut.
+    let kernels = if module.has(mark::OPTIMIZE) { Vec::new() } else { split::expose_kernels(module) };
+    let code = effort.prepare(module, &context, &[exported, &kernels].concat())?;
+    let shares = Shares::of(&code, &kernels);
+    if shares.count() == 1 {
+        return Ok(vec![effort.finish(&code, Form::Object)?]);
+    }
+    let bitcode = code.write_bitcode_to_memory().as_slice().to_vec();
+    let finish = |code: &Module, share| {
+        shares.keep(code, share);
+        effort.finish(code, Form::Object)
     };
-    match errors.take() {
-        none if none.is_empty() => Ok(bytes),
-        errors => Err(crate::diagnostic::Error(errors)),
+    let read_and_finish = |share| {
+        let (context, buffer) = (Context::create(), MemoryBuffer::create_from_memory_range(&bitcode, ""));
+        finish(&Module::parse_bitcode_from_buffer(&buffer, &context).map_err(system)?, share)
+    };
+    thread::scope(|scope| {
+        let start = |share| thread::Builder::new().stack_size(STACK_BYTES).spawn_scoped(scope, move || read_and_finish(share));
+        let helpers: Vec<_> = (1..shares.count()).map(|share| (share, start(share))).collect();
+        let others = helpers.into_iter().map(|(share, helper)| match helper {
+            Ok(helper) => helper.join().unwrap_or_else(|panic| resume_unwind(panic)),
+            Err(_) => read_and_finish(share),
+        });
+        [finish(&code, 0)].into_iter().chain(others).collect()
+    })
+}
+
+/// How hard LLVM works on a module, and for which CPU.
+struct Effort {
+    target: Target,
+    level: OptimizationLevel,
+    passes: &'static str,
+}
+
+impl Effort {
+    fn new(module: Op, target: &Target) -> Self {
+        match module.has(mark::OPTIMIZE) {
+            true => Self { target: target.clone(), level: OptimizationLevel::Aggressive, passes: "default<O3>" },
+            false => Self { target: target.untuned(), level: OptimizationLevel::Default, passes: CHEAP_PASSES },
+        }
+    }
+
+    fn prepare<'l>(&self, module: Op, context: &'l Context, exported: &[String]) -> Result<Module<'l>> {
+        let layout = machine::lend(&self.target, self.level, |it| Ok(it.get_target_data().get_data_layout()))?;
+        module.set_attribute("llvm.target_triple", &*self.target.triple());
+        module.set_attribute("llvm.data_layout", &*layout.as_str().to_string_lossy());
+        let code = translate(module, context)?;
+        hide_all_but(&code, exported);
+        add_bfloat_helpers(&code)?;
+        Ok(code)
+    }
+
+    fn finish(&self, code: &Module, form: Form) -> Result<Vec<u8>> {
+        let errors = RefCell::new(Vec::new());
+        let listen = |handler, place: *const RefCell<Vec<Diagnostic>>| {
+            // SAFETY: `errors` is of the type that `collect_error` expects, and is taken away below.
+            unsafe { LLVMContextSetDiagnosticHandler(code.get_context().raw(), handler, place as _) }
+        };
+        listen(Some(collect_error), &errors);
+        let bytes = machine::lend(&self.target, self.level, |machine| {
+            code.run_passes(self.passes, machine, optimizer_options()).map_err(system)?;
+            let emit = |file| machine.write_to_memory_buffer(code, file).map(|bytes| bytes.as_slice().to_vec());
+            Ok(match form {
+                Form::Llvm => code.to_string().into_bytes(),
+                Form::Assembly => emit(FileType::Assembly).map_err(system)?,
+                Form::Object => emit(FileType::Object).map_err(system)?,
+            })
+        });
+        listen(None, std::ptr::null());
+        match errors.take() {
+            none if none.is_empty() => bytes,
+            errors => Err(crate::diagnostic::Error(errors)),
+        }
     }
 }
 

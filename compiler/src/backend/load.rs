@@ -12,18 +12,21 @@ use inkwell::llvm_sys::core::LLVMCreateMemoryBufferWithMemoryRangeCopy;
 use inkwell::llvm_sys::error::{LLVMDisposeErrorMessage, LLVMErrorRef, LLVMGetErrorMessage};
 use inkwell::llvm_sys::orc2::lljit::*;
 use inkwell::llvm_sys::orc2::*;
+use itertools::Itertools;
+use object::read::elf::ElfFile64;
 use object::{Object, ObjectSymbol, SymbolKind};
+use rustc_hash::FxHashSet;
 
 use super::{Externals, Resolver, Target, machine, system};
 use crate::diagnostic::Result;
 
 /// Machine code in this process's memory, which dropping it frees.
 ///
-/// Each object has a JIT of its own, so that none binds to another's symbols and outlives them.
+/// Each module has a JIT of its own, so that none binds to another's symbols and outlives them.
 pub(crate) struct Code {
     jit: LLVMOrcLLJITRef,
     /// Keeps the libraries that the code calls loaded.
-    resolver: Arc<Resolver>,
+    _resolver: Arc<Resolver>,
 }
 
 // SAFETY: ORC locks its own state.
@@ -32,31 +35,34 @@ unsafe impl Send for Code {}
 unsafe impl Sync for Code {}
 
 impl Code {
-    /// Loads an object, and gives the addresses of the `wanted` symbols too.
+    /// Loads objects that are one module, and gives the addresses of the `wanted` symbols too.
     pub fn load(
-        bytes: &[u8],
+        objects: &[Vec<u8>],
         wanted: &[String],
         externals: &Externals,
         resolver: &Arc<Resolver>,
     ) -> Result<(Self, Vec<usize>)> {
-        let object = object::read::elf::ElfFile64::<object::Endianness>::parse(bytes).map_err(system)?;
-        let undefined = object.symbols().filter(|symbol| symbol.is_undefined());
-        let names = undefined.filter_map(|symbol| symbol.name().ok());
+        let files = objects.iter().map(|bytes| ElfFile64::<object::Endianness>::parse(&bytes[..]));
+        let files = files.collect::<Result<Vec<_>, _>>().map_err(system)?;
+        let symbols = || files.iter().flat_map(|file| file.symbols()).filter(|symbol| symbol.is_global());
+        let names = |is_undefined| {
+            symbols().filter(move |symbol| symbol.is_undefined() == is_undefined).filter_map(|symbol| symbol.name().ok())
+        };
         // ORC makes the table of addresses itself.
-        let names = names.filter(|name| !["", "_GLOBAL_OFFSET_TABLE_"].contains(name));
+        let defined: FxHashSet<_> = names(false).chain(["", "_GLOBAL_OFFSET_TABLE_"]).collect();
         let code = Self::new(resolver)?;
-        code.define(&code.resolver.resolve(names, externals)?)?;
-        // SAFETY: the JIT is alive, and takes the buffer, which is a copy.
-        check(unsafe {
-            let buffer =
-                LLVMCreateMemoryBufferWithMemoryRangeCopy(bytes.as_ptr().cast(), bytes.len(), c"".as_ptr());
-            LLVMOrcLLJITAddObjectFile(code.jit, LLVMOrcLLJITGetMainJITDylib(code.jit), buffer)
-        })?;
+        code.define(&resolver.resolve(names(true).filter(|name| !defined.contains(name)).unique(), externals)?)?;
+        for bytes in objects {
+            // SAFETY: the JIT is alive, and takes the buffer, which is a copy.
+            check(unsafe {
+                let buffer =
+                    LLVMCreateMemoryBufferWithMemoryRangeCopy(bytes.as_ptr().cast(), bytes.len(), c"".as_ptr());
+                LLVMOrcLLJITAddObjectFile(code.jit, LLVMOrcLLJITGetMainJITDylib(code.jit), buffer)
+            })?;
+        }
         let addresses = wanted.iter().map(|name| code.address(name)).collect::<Result<Vec<_>>>()?;
-        if let Some((name, &address)) = wanted.first().zip(addresses.first())
-            && env::var_os("MGCC_PERF_MAP").is_some()
-        {
-            write_perf_map(&object, name, address);
+        if env::var_os("MGCC_PERF_MAP").is_some() {
+            files.iter().for_each(|file| _ = write_perf_map(file, &code));
         }
         Ok((code, addresses))
     }
@@ -81,7 +87,7 @@ impl Code {
                 ptr::null_mut(),
             );
         }
-        Ok(Self { jit, resolver: Arc::clone(resolver) })
+        Ok(Self { jit, _resolver: Arc::clone(resolver) })
     }
 
     fn define(&self, symbols: &[(&str, usize)]) -> Result<()> {
@@ -143,8 +149,9 @@ fn message(error: LLVMErrorRef) -> String {
 
 /// Names the object's functions in the file where `perf` looks for them. They share one section, so the
 /// address of one gives all.
-fn write_perf_map<'d>(object: &impl Object<'d>, known: &str, address: usize) -> Option<()> {
-    let start = address as u64 - object.symbol_by_name(known)?.address();
+fn write_perf_map<'d>(object: &impl Object<'d>, code: &Code) -> Option<()> {
+    let known = object.symbols().find(|symbol| symbol.is_global() && symbol.kind() == SymbolKind::Text)?;
+    let start = code.address(known.name().ok()?).ok()? as u64 - known.address();
     let path = format!("/tmp/perf-{}.map", process::id());
     let mut map = fs::OpenOptions::new().create(true).append(true).open(path).ok()?;
     for function in object.symbols().filter(|symbol| symbol.kind() == SymbolKind::Text && symbol.size() > 0) {

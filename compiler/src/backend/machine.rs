@@ -9,8 +9,8 @@ use inkwell::targets::{self, CodeModel, InitializationConfig, RelocMode, TargetM
 use super::{Target, system};
 use crate::diagnostic::Result;
 
-/// Enough for both levels of optimisation, for two threads or targets.
-const MOST_IDLE: usize = 4;
+/// Enough for both levels of optimisation, for all the threads of one compilation.
+const MOST_IDLE: usize = 8;
 
 struct Idle {
     purpose: (Target, OptimizationLevel),

@@ -6,12 +6,13 @@ mod link;
 mod llvm;
 mod load;
 mod machine;
+mod split;
 mod symbols;
 mod target;
 
 pub use link::{Kind, link};
 pub(crate) use llvm::exit_on_fatal_errors;
-pub use llvm::{Form, generate, llvm_version, translate_to_text};
+pub use llvm::{Form, generate, generate_objects, llvm_version, translate_to_text};
 pub(crate) use load::Code;
 pub(crate) use symbols::{Externals, Resolver, is_system_symbol};
 pub use target::Target;

@@ -58,6 +58,12 @@ impl Target {
         HOST.clone()
     }
 
+    /// The same instructions, without an x86 CPU's model of their timing, which would only slow the scheduler.
+    pub(super) fn untuned(&self) -> Self {
+        let is_host = self.architecture == Architecture::X86_64 && !self.features.is_empty();
+        Self { cpu: if is_host { self.isas[0].cpu().into() } else { self.cpu.clone() }, ..self.clone() }
+    }
+
     fn any_cpu(architecture: Architecture) -> Self {
         let isas = architecture.isas();
         Self { architecture, cpu: isas[0].cpu().into(), features: String::new(), isas: isas.into() }

@@ -4,13 +4,13 @@
 //! stay its own to free, and to share between functions as it likes.
 
 use melior::ir::{Module, TypeLike};
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashMap;
 
 use super::parked::Parked;
+use crate::conversion::UNREALIZED_CAST as CAST;
 use crate::diagnostic::Result;
-use crate::ir::{AttributeExt, Block, Builder, DYNAMIC, Op, Type, TypeExt, Value, run_pipeline};
+use crate::ir::{is_memref, AttributeExt, Block, Builder, DYNAMIC, Location, Op, Type, TypeExt, Value, run_pipeline};
 use crate::job::Job;
-use crate::lower::descriptor::is_memref;
 use crate::lower::{checks, entry, failure, stock};
 
 const BUFFERIZE: &str = "one-shot-bufferize{bufferize-function-boundaries allow-return-allocs-from-loops \
@@ -63,9 +63,10 @@ fn bufferize<'c>(module: Op<'c>, outside: &Builder<'c>) -> Result<()> {
 
     let signatures = signatures_of(module);
     // Canonicalization may rebuild an allocation without its attributes, but keeps its location.
-    let allocations = module.descendants().into_iter().filter(|op| op.name() == "memref.alloc");
-    let own =
-        Own { signatures, allocations: allocations.map(|op| op.location().to_raw().ptr as usize).collect() };
+    for allocation in module.descendants().into_iter().filter(|op| op.name() == "memref.alloc") {
+        allocation.set_location(Location::name(module.context(), OWN, allocation.location()));
+    }
+    let own = Own { signatures };
 
     run_pipeline(module, BUFFERIZE)?;
     let on_buffers = signatures_of(module);
@@ -127,11 +128,10 @@ fn keep_unwritten(generic: Op) {
 /// What tells the program's own memrefs from those that were tensors.
 struct Own<'c> {
     signatures: Signatures<'c>,
-    /// The locations of its allocations.
-    allocations: FxHashSet<usize>,
 }
 
-const CAST: &str = "builtin.unrealized_conversion_cast";
+/// Names the location of an allocation of the program's own.
+const OWN: &str = "mg.own";
 const MANUAL: &str = "bufferization.manual_deallocation";
 
 impl<'c> Own<'c> {
@@ -142,7 +142,7 @@ impl<'c> Own<'c> {
         for op in module.descendants() {
             match op.name() {
                 "memref.dealloc" => op.set_attribute(MANUAL, ()),
-                "memref.alloc" if self.made(op) => op.set_attribute(MANUAL, ()),
+                "memref.alloc" if is_own(op) => op.set_attribute(MANUAL, ()),
                 "func.call" => {
                     for result in op.results().into_iter().filter(|&result| self.returned(op, result)) {
                         let cast = Builder::after(op).op(CAST).results([result.ty()]).build();
@@ -168,10 +168,6 @@ impl<'c> Own<'c> {
         }
     }
 
-    fn made(&self, allocation: Op) -> bool {
-        self.allocations.contains(&(allocation.location().to_raw().ptr as usize))
-    }
-
     fn returned(&self, call: Op, result: Value) -> bool {
         let signature = call.attribute("callee").and_then(|callee| self.signatures.get(callee.text()?));
         signature.is_some_and(|(_, results)| is_memref(results[result.index()]))
@@ -181,7 +177,7 @@ impl<'c> Own<'c> {
     fn owns(&self, mut value: Value<'c>, inputs: &[Type]) -> bool {
         while let Some(op) = value.definition() {
             match op.name() {
-                "memref.alloc" => return self.made(op),
+                "memref.alloc" => return is_own(op),
                 "memref.get_global" | CAST => return true,
                 _ if op.dialect() == "memref" && op.operands().first().is_some_and(|x| is_memref(x.ty())) => {
                     value = op.operand(0);
@@ -192,6 +188,11 @@ impl<'c> Own<'c> {
         let function = value.block().and_then(|block| block.parent()).filter(|op| op.name() == "func.func");
         function.is_some_and(|op| value.block() == Some(op.body())) && is_memref(inputs[value.index()])
     }
+}
+
+fn is_own(allocation: Op) -> bool {
+    let location = allocation.location();
+    location.is_name() && location.name_value().as_string_ref().as_str() == Ok(OWN)
 }
 
 fn reveal<'c>(module: Op<'c>, signatures: &Signatures<'c>) {

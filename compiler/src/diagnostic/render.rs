@@ -6,6 +6,7 @@ use codespan_reporting::diagnostic::{Diagnostic as Report, Label};
 use codespan_reporting::files::{self, Files};
 use codespan_reporting::term::{self, termcolor::Buffer};
 use mgcc_dialect::syntax::Tokens;
+use mgcc_runtime::limits::MAX_ERRORS;
 
 use super::{Diagnostic, Error, Place};
 use crate::source::Source;
@@ -19,7 +20,8 @@ const MESSAGE_BYTES: usize = 4000;
 impl Error {
     /// Each fault, with its line of `source` underlined. `colour` adds a terminal's escape codes.
     pub fn render(&self, source: Option<&Source>, colour: bool) -> String {
-        itertools::join(self.0.iter().map(|diagnostic| diagnostic.render(source, colour)), "\n")
+        let limit = (self.0.len() >= MAX_ERRORS).then(|| format!("note: mgcc stops at {MAX_ERRORS} errors\n"));
+        itertools::join(self.0.iter().map(|diagnostic| diagnostic.render(source, colour)).chain(limit), "\n")
     }
 }
 

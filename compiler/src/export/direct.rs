@@ -5,8 +5,8 @@ use melior::ir::TypeLike;
 
 use super::names::{BY_POINTER, is_free, is_linkable};
 use super::wrapper::{abort_if, declare, define, finish, new_frame, read, write};
-use crate::ir::{AttributeExt, Builder, Op, Type, TypeExt, Value};
-use crate::lower::descriptor::{is_memref, is_set, slot, slot_count};
+use crate::ir::{is_memref, AttributeExt, Builder, Op, Type, TypeExt, Value};
+use crate::lower::descriptor::{is_set, slot, slot_count};
 use crate::lower::entry::SIGNATURE;
 use crate::lower::frame::{FRAMED, LEAVE, call, is_variadic};
 

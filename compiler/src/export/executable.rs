@@ -8,7 +8,8 @@ use super::wrapper::{declare, define, finish};
 use crate::ir::{Attribute, Builder, Op, TypeExt};
 use crate::lower::descriptor::aggregate;
 use crate::lower::entry;
-use crate::lower::frame::{address_of, call, global};
+use crate::lower::frame::call;
+use crate::lower::sites::{address_of, global};
 
 const MAIN: &str = "main";
 const RUNTIME_MAIN: &str = "mgrt_main";

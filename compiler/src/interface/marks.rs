@@ -1,13 +1,10 @@
 //! Passes leave `mg.*` attributes for later passes, which believe them. So a user's text may bring none.
 
-use crate::ir::Op;
-
-/// Only says how an assertion's message is written.
-const HARMLESS: &str = "mg.check";
+use crate::ir::{Op, mark};
 
 /// Removes the marks from a module, its ops and their arguments.
 pub fn forget_marks(module: Op) {
-    let is_mark = |name: &str| name.starts_with("mg.") && name != HARMLESS;
+    let is_mark = |name: &str| name.starts_with("mg.") && name != mark::ASSERTION;
     for op in std::iter::once(module).chain(module.descendants()) {
         op.discardable_names()
             .into_iter()

@@ -1,10 +1,9 @@
 //! Finds the memrefs that a program may write to, through any view, branch or call.
 
-use melior::ir::TypeLike;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::calls::referent;
-use crate::ir::{Block, Op, Value};
+use crate::ir::{is_memref, Block, Op, Value};
 
 /// The memrefs of a module that may be written. An op that is not known to leave one alone writes it.
 pub struct Writes<'c>(FxHashSet<Node<'c>>);
@@ -32,7 +31,7 @@ impl<'c> Writes<'c> {
         for op in module.descendants() {
             let callee = referent(op).and_then(|name| functions.get(name).copied());
             for (index, operand) in
-                op.operands().into_iter().enumerate().filter(|(_, value)| is_memref(*value))
+                op.operands().into_iter().enumerate().filter(|(_, value)| is_memref(value.ty()))
             {
                 match use_of(op, index, callee) {
                     Use::Reads => {}
@@ -43,7 +42,7 @@ impl<'c> Writes<'c> {
             let blocks =
                 if op.name() == "func.func" { Vec::new() } else { [op.blocks(), op.successors()].concat() };
             let given = op.results().into_iter().chain(blocks.into_iter().flat_map(Block::arguments));
-            for value in given.filter(|value| is_memref(*value)) {
+            for value in given.filter(|value| is_memref(value.ty())) {
                 sources.entry(Node::Value(value)).or_default().push(Node::Op(callee.unwrap_or(op)));
             }
         }
@@ -104,8 +103,4 @@ fn use_of<'c>(op: Op<'c>, index: usize, callee: Option<Op<'c>>) -> Use<'c> {
         }
         _ => Use::Writes,
     }
-}
-
-fn is_memref(value: Value) -> bool {
-    value.ty().is_mem_ref() || value.ty().is_unranked_mem_ref()
 }

@@ -361,11 +361,6 @@ impl<'c> Op<'c> {
         (0..count).map(|index| Block::wrap(c!(mlirOperationGetSuccessor(self.raw(), index)))).collect()
     }
 
-    pub fn set_successor(self, index: usize, block: Block<'c>) {
-        assert!(index < self.successors().len());
-        c!(mlirOperationSetSuccessor(self.raw(), index as isize, block.raw()));
-    }
-
     /// An attribute, inherent or discardable.
     pub fn attribute(self, name: &str) -> Option<Attribute<'c>> {
         c!(Attribute::from_option_raw(mlirOperationGetAttributeByName(self.raw(), text(name))))
@@ -434,11 +429,6 @@ impl<'c> Op<'c> {
         collect_diagnostics(self.context(), Kind::Invalid, || {
             c!(mlirOperationVerify(self.raw())).then_some(())
         })
-    }
-
-    /// Renames every reference to a symbol inside this op.
-    pub fn replace_symbol_uses(self, old: &str, new: &str) {
-        c!(mlirSymbolTableReplaceAllSymbolUses(text(old), text(new), self.raw()));
     }
 }
 
@@ -510,11 +500,6 @@ impl<'c> Block<'c> {
     pub fn argument(self, index: usize) -> Value<'c> {
         assert!((index as isize) < c!(mlirBlockGetNumArguments(self.raw())));
         Value::wrap(c!(mlirBlockGetArgument(self.raw(), index as isize)))
-    }
-
-    pub fn insert_argument(self, index: usize, ty: Type<'c>, location: Location<'c>) -> Value<'c> {
-        assert!(index as isize <= c!(mlirBlockGetNumArguments(self.raw())));
-        Value::wrap(c!(mlirBlockInsertArgument(self.raw(), index as isize, ty.to_raw(), location.to_raw())))
     }
 
     pub fn add_argument(self, ty: Type<'c>, location: Location<'c>) -> Value<'c> {

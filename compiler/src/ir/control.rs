@@ -1,6 +1,6 @@
 //! Loops, branches and run-time checks.
 
-use super::{Builder, Compare, Op, Operand, Value};
+use super::{mark, Builder, Compare, Op, Operand, Value};
 
 impl<'c> Builder<'c> {
     /// `for i in (start..end).step_by(step)`, carrying values; `body` returns their next state.
@@ -100,6 +100,6 @@ impl<'c> Builder<'c> {
             }
             None => {}
         }
-        Some(self.op("cf.assert").operands([holds]).attr("msg", message).attr("mg.check", ()).build())
+        Some(self.op("cf.assert").operands([holds]).attr("msg", message).attr(mark::ASSERTION, ()).build())
     }
 }

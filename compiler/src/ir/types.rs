@@ -162,3 +162,8 @@ impl<'c> TypeExt<'c> for Type<'c> {
 fn unsigned(sizes: &[i64]) -> Vec<u64> {
     sizes.iter().map(|&size| size as u64).collect()
 }
+
+/// Whether it is a memref, with a rank or without.
+pub fn is_memref(ty: Type) -> bool {
+    ty.is_mem_ref() || ty.is_unranked_mem_ref()
+}

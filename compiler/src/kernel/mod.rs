@@ -19,7 +19,6 @@ use itertools::Itertools;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use self::describe::{Array, Kind, Role, Stage, unroll};
-pub use self::emit::KERNEL;
 use self::emit::{Emitter, Row, capture};
 use crate::conversion::UNREALIZED_CAST;
 use crate::ir::{Builder, Compare, Fingerprint, Op, Type, Value};

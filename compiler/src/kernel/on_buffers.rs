@@ -9,18 +9,17 @@ use mgcc_runtime::Order;
 use super::Kernels;
 use super::describe::{Array, Nest, Stage};
 use crate::diagnostic::Result;
-use crate::ir::{Access, Builder, Compare, Op, TypeExt, Value};
+use crate::ir::{is_memref, mark, Access, Builder, Compare, Op, TypeExt, Value};
 use crate::job::Job;
 use crate::lower::checks;
-use crate::lower::descriptor::{address, is_memref};
-use crate::lower::loops::{RARE, UNFIT};
+use crate::lower::descriptor::{address, };
 
 /// Inside a loop, an op with at most this many iterations is faster inlined than called.
 const SMALL: i64 = 256;
 
 pub fn run(module: Op, job: &Job) -> Result<()> {
     let mut kernels = Kernels::new(module, job);
-    let ops = module.functions().into_iter().filter(|op| !op.has(super::KERNEL)).flat_map(Op::descendants);
+    let ops = module.functions().into_iter().filter(|op| !op.has(mark::KERNEL)).flat_map(Op::descendants);
     for op in ops.filter(|op| op.name() == "linalg.generic" && op.results().is_empty()).collect_vec() {
         match Nest::of(op) {
             Ok(nest) if is_small(&nest) => {}
@@ -28,7 +27,7 @@ pub fn run(module: Op, job: &Job) -> Result<()> {
                 checks::sizes(op, job);
                 lower(&nest, &mut kernels);
             }
-            Err(why) => op.set_attribute(UNFIT, why.as_str()),
+            Err(why) => op.set_attribute(mark::UNFIT, why.as_str()),
         }
     }
     Ok(())
@@ -76,7 +75,7 @@ fn lower<'c>(nest: &Nest<'c>, kernels: &mut Kernels<'_, 'c>) {
         );
     };
     let is_safe = b.all(conditions);
-    b.either(is_safe, call, |b| b.copy(nest.op, &mut Default::default()).set_attribute(RARE, ()));
+    b.either(is_safe, call, |b| b.copy(nest.op, &mut Default::default()).set_attribute(mark::RARE, ()));
     nest.op.erase();
 }
 

@@ -19,13 +19,19 @@ pub fn compact<'c>(b: &Builder<'c>, from: Descriptor<'c>) -> Value<'c> {
     let bytes = from.fold_axes(b, &[b.i64(from.element_bytes)], |b, axis, bytes| {
         vec![saturating_product(b, bytes[0], from.size(b, axis))]
     });
-    let most = from.rank.as_integer().unwrap_or(limits::MAX_RANK as i64);
-    let message = format!("an unranked array has rank {{0}}, and the limit is {most}");
-    require(b, b.compare(Compare::Le, from.rank, most), Fault::Check, &message, &[from.rank]);
+    let most = limit_rank(b, from);
     let (buffer, strides) = (allocate(b, bytes[0]), b.stack(b.int_type(64), most, 8));
     from.write_row_major_strides(b, strides);
     copy_to(b, from, buffer, strides);
     buffer
+}
+
+/// Checks the rank of an unranked array, and gives the most that an array's rank can then be.
+pub fn limit_rank<'c>(b: &Builder<'c>, array: Descriptor<'c>) -> i64 {
+    let most = array.rank.as_integer().unwrap_or(limits::MAX_RANK as i64);
+    let message = format!("an unranked array has rank {{0}}, and the limit is {most}");
+    require(b, b.compare(Compare::Le, array.rank, most), Fault::Check, &message, &[array.rank]);
+    most
 }
 
 fn copy_to<'c>(b: &Builder<'c>, from: Descriptor<'c>, to: Value<'c>, to_strides: Value<'c>) {

@@ -3,7 +3,7 @@
 use melior::dialect::llvm::r#type as llvm;
 use melior::ir::TypeLike;
 
-use crate::ir::{Builder, Compare, Type, TypeExt, Value};
+use crate::ir::{is_memref, Builder, Compare, Type, TypeExt, Value};
 
 /// A ranked descriptor in memory: the allocated and aligned pointers, the offset, the sizes and the
 /// strides, a word each. Every number here is an `i64`.
@@ -133,10 +133,6 @@ pub fn is_unranked(ty: Type) -> bool {
     ty.is_unranked_mem_ref() || ty.is_unranked_tensor()
 }
 
-pub fn is_memref(ty: Type) -> bool {
-    ty.is_mem_ref() || ty.is_unranked_mem_ref()
-}
-
 /// Whether values of this type are passed as descriptors.
 pub fn is_array(ty: Type) -> bool {
     is_memref(ty) || ty.is_tensor()
@@ -229,7 +225,7 @@ pub fn field<'c>(b: &Builder<'c>, whole: Value<'c>, index: i64, ty: Type<'c>) ->
 
 /// The same value, seen from the other side of a conversion of types.
 pub fn cast<'c>(b: &Builder<'c>, value: Value<'c>, ty: Type<'c>) -> Value<'c> {
-    if value.ty() == ty { value } else { b.convert("builtin.unrealized_conversion_cast", value, ty) }
+    if value.ty() == ty { value } else { b.convert(crate::conversion::UNREALIZED_CAST, value, ty) }
 }
 
 pub fn slot<'c>(b: &Builder<'c>, slots: Value<'c>, index: i64) -> Value<'c> {

@@ -5,15 +5,13 @@
 
 use mgcc_runtime::abi;
 
-use crate::ir::{AttributeExt, Builder, Op, TypeExt, Value};
+use crate::ir::{mark, AttributeExt, Builder, Op, TypeExt, Value};
 
 /// Takes the condition and two `i64`s. Each call has the attributes [`FORMAT`] and [`KIND`].
 pub const CHECK: &str = "mg.check";
 /// The message, as a `printf` format of the two values.
 pub const FORMAT: &str = "mg.format";
 pub const KIND: &str = "mg.kind";
-/// Marks a `cf.assert` whose failure is the caller's fault.
-pub const OF_ARGUMENT: &str = "mg.of_argument";
 
 /// Whose fault a failure is, numbered as in the runtime's `Site`.
 #[derive(Clone, Copy)]
@@ -57,10 +55,10 @@ pub fn require<'c>(b: &Builder<'c>, holds: Value<'c>, fault: Fault, message: &st
 pub fn pin_assertions(module: Op) {
     for assertion in module.descendants().into_iter().filter(|op| op.name() == "cf.assert") {
         let holds = assertion.operand(0);
-        let comparison = holds.defined_by("arith.cmpi").filter(|_| assertion.has("mg.check"));
+        let comparison = holds.defined_by("arith.cmpi").filter(|_| assertion.has(mark::ASSERTION));
         let values = comparison.map(Op::operands).unwrap_or_default();
         let message = assertion.attribute("msg").and_then(|message| message.text()).unwrap_or_default();
-        let fault = if assertion.has(OF_ARGUMENT) { Fault::Argument } else { Fault::Check };
+        let fault = if assertion.has(mark::OF_ARGUMENT) { Fault::Argument } else { Fault::Check };
         require(&Builder::before(assertion), holds, fault, message, &values);
         assertion.erase();
     }

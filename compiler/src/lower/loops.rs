@@ -3,13 +3,9 @@
 use super::stock::{self, Step};
 use super::{failure, masks, repairs, vectors};
 use crate::diagnostic::Result;
-use crate::ir::{AttributeExt, Op, TypeExt};
+use crate::ir::{mark, AttributeExt, Op, TypeExt};
 use crate::job::Job;
 
-/// On a `linalg` op: why it fits no kernel.
-pub const UNFIT: &str = "mg.unfit";
-/// Marks an op that runs only when a kernel cannot, and is not worth the optimiser's time.
-pub const RARE: &str = "mg.rare";
 
 /// The steps that bring out the loads, stores and divisions inside other ops.
 const EXPOSE: &[Step] = &[
@@ -34,12 +30,12 @@ const LOOPS: &[&str] = &["scf.for", "scf.forall", "scf.parallel", "scf.while", "
 pub fn run(module: Op, job: &Job) -> Result<()> {
     expose(module)?;
     repairs::run(module);
-    for function in module.body().ops().into_iter().filter(|op| !op.has("mg.kernel")) {
+    for function in module.body().ops().into_iter().filter(|op| !op.has(mark::KERNEL)) {
         remark_on_loops(function, job);
         function.descendants().into_iter().for_each(vectors::unroll);
         function.descendants().into_iter().for_each(masks::simplify);
         if needs_optimizer(function) {
-            module.set_attribute("mg.optimize", ());
+            module.set_attribute(mark::OPTIMIZE, ());
         }
     }
     stock::run(module, TO_LOOPS)?;
@@ -60,7 +56,7 @@ pub(super) fn expose(module: Op) -> Result<()> {
 }
 
 fn is_loop(op: Op) -> bool {
-    stock::is_among(op.name(), LOOPS) && !op.regions().is_empty() && !op.has(RARE)
+    stock::is_among(op.name(), LOOPS) && !op.regions().is_empty() && !op.has(mark::RARE)
 }
 
 fn needs_optimizer(function: Op) -> bool {
@@ -70,7 +66,7 @@ fn needs_optimizer(function: Op) -> bool {
 fn remark_on_loops(function: Op, job: &Job) {
     for op in function.descendants().into_iter().filter(|&op| is_loop(op) && !op.ancestors().any(is_loop)) {
         let why = match op.dialect() {
-            "linalg" => match op.attribute(UNFIT).and_then(|why| why.text()) {
+            "linalg" => match op.attribute(mark::UNFIT).and_then(|why| why.text()) {
                 Some(why) => format!("`{}` fits no kernel, since {why}", op.name()),
                 None => format!("`{}` fits no kernel", op.name()),
             },

@@ -5,13 +5,13 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::entry::ENTRY;
 use crate::diagnostic::{Diagnostic, Kind, Result};
-use crate::ir::{Attr, Attribute, AttributeExt, Builder, Op};
+use crate::ir::{mark, Attr, Attribute, AttributeExt, Builder, Op};
 
 /// Renames the program's own functions and globals, so that none is taken for the C library's.
 pub fn rename(module: Op) {
     let b = Builder::at_start(module.body(), module.location());
     let mut renamed = FxHashMap::default();
-    for op in module.body().ops().into_iter().filter(|&op| is_definition(op) && !op.has("mg.kernel")) {
+    for op in module.body().ops().into_iter().filter(|&op| is_definition(op) && !op.has(mark::KERNEL)) {
         if let Some(old) = op.symbol().filter(|_| !is_llvms_own(op)) {
             let new = format!("mg.user.{}", escape(old));
             op.set_attribute("sym_name", new.as_str());

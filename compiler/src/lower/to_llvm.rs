@@ -6,7 +6,7 @@ use super::stock::{self, Step};
 use super::{failure, frame, memory, stack, symbols};
 use crate::conversion::{ConversionTarget, Mode, RewritePatternSet, TypeConverter, apply_conversion};
 use crate::diagnostic::Result;
-use crate::ir::{Builder, Op, TypeExt, run_pipeline};
+use crate::ir::{mark, Builder, Op, TypeExt, run_pipeline};
 use crate::job::Job;
 
 /// What must become simpler ops first.
@@ -51,7 +51,7 @@ pub fn run(module: Op, job: &Job) -> Result<()> {
     failure::pin_assertions(module);
     let structured: Vec<_> = module.functions().into_iter().filter(|op| op.blocks().len() == 1).collect();
     structured.iter().for_each(|function| function.set_attribute(STRUCTURED, ()));
-    for function in module.functions().into_iter().filter(|op| !op.has("mg.kernel")) {
+    for function in module.functions().into_iter().filter(|op| !op.has(mark::KERNEL)) {
         stack::confine(function, job.checked);
     }
     stock::run(module, EXPANSIONS)?;
@@ -71,7 +71,7 @@ pub fn run(module: Op, job: &Job) -> Result<()> {
     }
 
     for function in module.body().ops().into_iter().filter(|op| op.name() == "llvm.func") {
-        if let Some(cpu) = function.attribute("mg.cpu") {
+        if let Some(cpu) = function.attribute(mark::CPU) {
             function.set_attribute("target_cpu", cpu);
         }
         if function.has(STRUCTURED) {

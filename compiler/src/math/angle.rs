@@ -9,7 +9,7 @@ use super::exponent::Whole;
 use super::number::Number;
 use super::recast;
 use crate::ir::Compare::Gt;
-use crate::ir::{Attr, Builder, Type, TypeExt, Value};
+use crate::ir::{mark, Attr, Builder, Type, TypeExt, Value};
 
 /// The function that reduces one huge angle. A module has one copy, to keep compile time small.
 const REDUCE_HUGE: &str = "mg.reduce_huge_angle";
@@ -27,17 +27,8 @@ pub fn reduce<'c>(a: Number<'c>) -> (Number<'c>, Number<'c>) {
         let far = each_lane(Number { b: *b, ..a }.at_least(limit));
         far.into_iter().zip(near).map(|(far, near)| b.select(huge.value, far, near)).collect()
     };
-    let reduced = a.b.branch(any(huge), mend, |_| near.to_vec());
+    let reduced = a.b.branch(a.b.any(huge.value), mend, |_| near.to_vec());
     (a.with(reduced[0]), a.with(reduced[1]))
-}
-
-fn any(condition: Number) -> Value {
-    let (b, value) = (condition.b, condition.value);
-    if value.ty().sizes().is_empty() {
-        return value;
-    }
-    let reduction = b.op("vector.reduction").operands([value]);
-    reduction.attr("kind", b.parse_attribute("#vector.kind<or>")).value(b.int_type(1))
 }
 
 /// Reduces the lanes one at a time. Only scalars cross the call, as its two sides may be for different CPUs.
@@ -60,7 +51,7 @@ fn call_reduce_huge<'c>(b: &Builder<'c>, a: Value<'c>) -> Vec<Value<'c>> {
     let module = b.enclosing("builtin.module").expect("the builder is in a module").body();
     if !std::iter::successors(module.first(), |op| op.next()).any(|op| op.symbol() == Some(REDUCE_HUGE)) {
         let function = Builder::at_start(module, b.location).function(REDUCE_HUGE, &types[..1], &types);
-        function.set_attribute("mg.kernel", ());
+        function.set_attribute(mark::KERNEL, ());
         // A cold callee keeps the spills around its call out of the caller's loop.
         function.set_attribute(
             "passthrough",

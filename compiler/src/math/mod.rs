@@ -15,13 +15,8 @@ use melior::ir::TypeLike;
 
 use self::number::Number;
 use crate::diagnostic::Result;
-use crate::ir::{AttributeExt, Builder, Op, Type, TypeExt, Value};
+use crate::ir::{mark, AttributeExt, Builder, Op, Type, TypeExt, Value};
 use crate::job::{Isa, Job};
-
-/// The pass `mg-expand-math`.
-pub mod expand {
-    pub use super::run;
-}
 
 type Formula = for<'c> fn(&[Number<'c>]) -> Number<'c>;
 
@@ -64,7 +59,7 @@ fn working_type(op: Op<'_>) -> Option<Type<'_>> {
     if !ty.is_shaped() {
         return Some(element);
     }
-    let fixed = ty.is_vector() && !ty.to_string().contains('[');
+    let fixed = ty.is_vector() && !ty.is_scalable();
     fixed.then(|| element.vector_of(ty.sizes().iter().product()))
 }
 
@@ -80,7 +75,7 @@ fn recast<'c>(b: &Builder<'c>, mut x: Value<'c>, to: Type<'c>) -> Value<'c> {
 }
 
 fn runs_on_avx512(op: Op<'_>, job: &Job) -> bool {
-    match op.ancestors().find_map(|function| function.attribute("mg.cpu")?.text()) {
+    match op.ancestors().find_map(|function| function.attribute(mark::CPU)?.text()) {
         Some(cpu) => cpu == Isa::Avx512.cpu(),
         None => job.isas == [Isa::Avx512],
     }

@@ -103,7 +103,7 @@ fn dtype(code: &str) -> Result<DType> {
             Some('f' | 'c') => "long doubles",
             _ => "opaque elements",
         };
-        wrong(format!("its dtype `{code:.40}` is one of {contents}, which mgcc cannot take"))
+        wrong(format!("it holds {contents} (NumPy's code `{code:.40}`), which mgcc cannot take"))
     })
 }
 

@@ -4,7 +4,7 @@ use melior::ir::TypeLike;
 use mgcc_runtime::Order;
 use rustc_hash::FxHashMap;
 
-use crate::ir::{AttributeExt, Builder, Op, TypeExt, Value};
+use crate::ir::{mark, AttributeExt, Builder, Op, TypeExt, Value};
 use crate::kernel::describe::Array;
 
 /// Returns their arrays, with what the JIT has promised of each: its `mg.layout`, and its last size.
@@ -13,9 +13,9 @@ pub fn convert<'c>(function: Op<'c>) -> FxHashMap<Value<'c>, Array<'c>> {
     let convert = |(at, argument): (usize, Value<'c>)| {
         argument.set_type(argument.ty().element().strided_memref(&argument.ty().sizes()));
         let mut array = Array::of_memref(b, argument);
-        let layout = function.argument_attribute(at, "mg.layout").and_then(|number| number.integer());
+        let layout = function.argument_attribute(at, mark::LAYOUT).and_then(|number| number.integer());
         array.order = layout.and_then(|number| Order::ALL.get(number as usize).copied()).unwrap_or(Order::Strided);
-        let inner = function.argument_attribute(at, "mg.inner").and_then(|size| size.integer());
+        let inner = function.argument_attribute(at, mark::INNER).and_then(|size| size.integer());
         if let Some((last, size)) = array.sizes.last_mut().zip(inner) {
             *last = b.i64(size);
         }

@@ -15,13 +15,12 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use self::lifetimes::Lifetimes;
 use self::results::Results;
-pub use self::results::WHOLE;
 use crate::diagnostic::Result;
 use crate::interface::references;
-use crate::ir::{Builder, DYNAMIC, Mapping, Op, Type, TypeExt, Value};
+use crate::ir::{mark, Builder, DYNAMIC, Mapping, Op, Type, TypeExt, Value};
 use crate::job::Job;
 use crate::kernel::Kernels;
-use crate::kernel::describe::{Array, FOLLOWS, Nest, is_lane};
+use crate::kernel::describe::{Array, Nest, is_lane};
 use crate::lower::entry;
 use crate::tensor::simplify::has_tensors;
 
@@ -86,7 +85,7 @@ fn plan<'c>(function: Op<'c>, kernels: &mut Kernels<'_, 'c>, job: &Job) {
     let (arrays, scalars) = (arguments::convert(function), Mapping::default());
     let mut planner = Planner { kernels, arrays, nests, scalars, lifetimes, results };
     let mut done = 0;
-    for stages in ops.chunk_by(|_, next| next.has(FOLLOWS)) {
+    for stages in ops.chunk_by(|_, next| next.has(mark::FOLLOWS)) {
         let (op, b) = (stages[0], &Builder::before(stages[0]));
         planner.lifetimes.release(b, done);
         match op.name() {

@@ -5,14 +5,11 @@ use rustc_hash::FxHashMap;
 
 use super::views::{count, is_reshape};
 use super::{Planner, alloc, dynamic};
-use crate::ir::{Builder, Compare, DYNAMIC, Op, Type, TypeExt, Value};
+use crate::ir::{mark, Builder, Compare, DYNAMIC, Op, Type, TypeExt, Value};
 use crate::kernel::describe::Array;
 use crate::lower::descriptor::is_set;
-use crate::lower::failure::OF_ARGUMENT;
 use crate::tensor::simplify::hoist_checks;
 
-/// Marks a `memref.reinterpret_cast` that gives a whole buffer another row-major shape.
-pub const WHOLE: &str = "mg.whole";
 
 pub struct Results<'c> {
     /// The tensors that are computed straight into a result's buffer, with that result's position.
@@ -35,7 +32,7 @@ impl<'c> Results<'c> {
             if root.defined_by("linalg.generic").is_some() {
                 homes.entry(root).or_insert(at);
             }
-            if function.has("mg.destinations") {
+            if function.has(mark::DESTINATIONS) {
                 destinations[at] = Some(add_destination(function, exit, at));
             }
         }
@@ -70,7 +67,7 @@ impl<'c> Results<'c> {
 fn add_destination<'c>(function: Op<'c>, exit: Op<'c>, at: usize) -> Value<'c> {
     let (b, tensor) = (Builder::before(exit), exit.operand(at));
     let given = function.body().add_argument(tensor.ty().element().memref(&tensor.ty().sizes()), b.location);
-    function.set_argument_attribute(given.index(), "mg.destination", at as i64);
+    function.set_argument_attribute(given.index(), mark::DESTINATION, at as i64);
     let start = Builder::at_start(function.body(), function.location());
     for (axis, _) in tensor.ty().sizes().into_iter().enumerate().filter(|&(_, size)| size == DYNAMIC) {
         let (room, size) = (start.dim(given, axis), b.dim(tensor, axis));
@@ -80,7 +77,7 @@ fn add_destination<'c>(function: Op<'c>, exit: Op<'c>, at: usize) -> Value<'c> {
         );
         let room = b.select(b.compare(Compare::Eq, room, -1), size, room);
         if let Some(check) = b.at(start.location).check(Compare::Eq, room, size, &message) {
-            check.set_attribute(OF_ARGUMENT, ());
+            check.set_attribute(mark::OF_ARGUMENT, ());
         }
     }
     given
@@ -120,6 +117,6 @@ fn reshape<'c>(b: &Builder<'c>, buffer: Value<'c>, tensor: Type<'c>, sizes: &[Va
         .attr("static_offsets", &[0_i64][..])
         .attr("static_sizes", &tensor.sizes()[..])
         .attr("static_strides", &shown[..])
-        .attr(WHOLE, ())
+        .attr(mark::WHOLE, ())
         .value(ty)
 }

@@ -46,7 +46,8 @@ impl Number {
 
 impl From<f64> for Number {
     fn from(double: f64) -> Self {
-        Self { double, single: double as f32, whole: (double.fract() == 0.0).then_some(double as i128) }
+        let is_whole = double.fract() == 0.0 && double.abs() < i128::MAX as f64;
+        Self { double, single: double as f32, whole: is_whole.then_some(double as i128) }
     }
 }
 

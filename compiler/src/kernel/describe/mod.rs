@@ -11,6 +11,6 @@ pub mod unroll;
 pub use array::Array;
 pub use combiner::Combiner;
 pub use cost::{SIMPLE, op_cost};
-pub use nest::{FOLLOWS, FUSED, Nest, PRODUCT, is_lane};
+pub use nest::{Nest, is_lane};
 pub use schedule::Kind;
 pub use stage::{Cursor, Loop, MAX_STEP, Role, Stage, Window};

@@ -4,14 +4,8 @@ use itertools::Itertools;
 use melior::ir::TypeLike;
 
 use super::Combiner;
-use crate::ir::{Access, AttributeExt, Op, Type, TypeExt, Value};
+use crate::ir::{mark, Access, AttributeExt, Op, Type, TypeExt, Value};
 
-/// Marks an op that fusion has made. All of its loops count, so that the stages of a kernel agree on them.
-pub const FUSED: &str = "mg.fused";
-/// Marks a fused op that is the next stage in the kernel of the op before it.
-pub const FOLLOWS: &str = "mg.follows";
-/// Marks a fused op that is a matrix product. A sum of products that only looks like one may not use FMA.
-pub const PRODUCT: &str = "mg.product";
 
 /// The most arrays of one op. Each may need a tile on the stack.
 const MAX_OPERANDS: usize = 40;
@@ -45,7 +39,7 @@ impl<'c> Nest<'c> {
         let runs_once = |position: &usize| {
             let sizes =
                 operands.iter().flat_map(|operand| operand.axes.iter().zip(operand.value.ty().sizes()));
-            !op.has(FUSED) && sizes.filter(|(axis, _)| **axis == Some(*position)).all(|(_, size)| size == 1)
+            !op.has(mark::FUSED) && sizes.filter(|(axis, _)| **axis == Some(*position)).all(|(_, size)| size == 1)
         };
         let kept: Vec<_> = (0..loops).filter(|position| !runs_once(position)).collect();
         let renumber = |old: usize| kept.iter().position(|&position| position == old);
@@ -102,7 +96,7 @@ impl<'c> Nest<'c> {
                 .for_each(|result| result.0 = operand.value);
         }
         let mut nest = Self { op, reduced, operands, elements, indices, ops, results, is_product: false };
-        nest.is_product = if op.has(FUSED) { op.has(PRODUCT) } else { nest.looks_like_product() };
+        nest.is_product = if op.has(mark::FUSED) { op.has(mark::PRODUCT) } else { nest.looks_like_product() };
         Ok(nest)
     }
 

@@ -7,12 +7,12 @@ use melior::ir::TypeLike;
 use mgcc_runtime::threads::MIN_SHARE_NANOSECONDS;
 use rustc_hash::{FxBuildHasher, FxHashSet};
 
-use crate::ir::{Builder, Compare, DYNAMIC, Mapping, Op, Type, TypeExt, Value};
+use crate::ir::{mark, Builder, Compare, Mapping, Op, Type, Value};
 use crate::job::Isa;
-use crate::kernel::describe::{Array, Role, Stage};
+use crate::kernel::describe::{Role, Stage};
+use crate::lower::descriptor::null;
+use crate::lower::memory::{allocate, free};
 
-/// Marks a function of generated vector code, which needs no checks and little optimisation.
-pub const KERNEL: &str = "mg.kernel";
 
 /// Past this many bytes of operands, results would not be in the cache for their reader anyway.
 /// Measured with a 32 MiB L3: non-temporal stores make no difference at 16 MiB, and save a quarter at 28.
@@ -38,9 +38,9 @@ impl<'c> Emitter<'_, 'c> {
     /// A new function for this instruction set, and a builder for its body.
     pub fn function(&self, name: &str, inputs: &[Type<'c>]) -> (Op<'c>, Builder<'c>) {
         let function = self.module.function(name, inputs, &[]);
-        function.set_attribute(KERNEL, ());
+        function.set_attribute(mark::KERNEL, ());
         if self.is_variant {
-            function.set_attribute("mg.cpu", self.isa.cpu());
+            function.set_attribute(mark::CPU, self.isa.cpu());
         }
         self.defined.borrow_mut().insert(name.to_owned());
         (function, self.module.inside(function, 0, inputs))
@@ -124,13 +124,10 @@ impl<'c> Emitter<'_, 'c> {
 
     /// Runs `body` with a buffer of this many bytes, aligned to 64.
     pub fn with_buffer(&self, b: &Builder<'c>, bytes: Value<'c>, body: impl FnOnce(Value<'c>)) {
-        if bytes.as_integer() == Some(0) {
-            return body(b.op("llvm.mlir.zero").value(b.pointer_type()));
-        }
-        let size = [b.index_cast(bytes, b.index_type())];
-        let buffer = b.op("memref.alloc").groups(&[&size, &[]]).value(b.int_type(8).memref(&[DYNAMIC]));
-        body(Array::start_of(b, buffer));
-        b.op("memref.dealloc").operands([buffer]).build();
+        let is_needed = b.compare(Compare::Ne, bytes, 0);
+        let buffer = b.branch(is_needed, |b| vec![allocate(b, bytes)], |b| vec![null(b)])[0];
+        body(buffer);
+        b.when(is_needed, |b| free(b, buffer));
     }
 
     /// Has the stage's stores bypass the cache if it touches too much memory for them to stay there.

@@ -13,7 +13,7 @@ mod transpose;
 pub use body::{Row, apply};
 pub use grid::{Grid, round_up};
 pub use lanes::{Lanes, Pace};
-pub use launch::{Emitter, KERNEL, capture};
+pub use launch::{Emitter, capture};
 pub use locals::{Locals, MAX_BAND};
 pub use parts::{PART_ELEMENTS, Part, Total};
 pub use tiles::TILE_ROWS;

@@ -13,11 +13,9 @@ mod slices;
 pub(super) use self::promises::unprotect_constants;
 use super::{failure, loops};
 use crate::diagnostic::{Diagnostic, Kind, Result};
-use crate::ir::{Builder, Compare, Op, TypeExt, Value};
+use crate::ir::{mark, Builder, Compare, Op, TypeExt, Value};
 use crate::job::Job;
 
-/// Marks an op whose sizes have been checked, or a function that needs no checks.
-pub const CHECKED: &str = "mg.checked";
 
 pub fn run(module: Op, job: &Job) -> Result<()> {
     // Before the loads, stores and divisions inside other ops come out, with copies of the same shapes.
@@ -34,7 +32,7 @@ pub fn run(module: Op, job: &Job) -> Result<()> {
         if job.checked {
             nest::check(ops.into_iter().flat_map(accesses::indices), &quiet);
         }
-        function.set_attribute(CHECKED, ());
+        function.set_attribute(mark::CHECKED, ());
     }
     failure::pin_assertions(module);
     Ok(())
@@ -43,12 +41,12 @@ pub fn run(module: Op, job: &Job) -> Result<()> {
 /// Checks what one op, on tensors or memrefs, requires of sizes, and marks it so that this is done once.
 pub fn sizes(op: Op, job: &Job) {
     let is_shaped = matches!(op.dialect(), "linalg" | "tensor" | "memref" | "bufferization");
-    if !is_shaped || op.has(CHECKED) {
+    if !is_shaped || op.has(mark::CHECKED) {
         return;
     }
     let b = &Builder::before(op);
     if linalg::check(b, op) || shapes::check(b, op) || (job.checked && slices::check(b, op)) {
-        op.set_attribute(CHECKED, ());
+        op.set_attribute(mark::CHECKED, ());
     }
 }
 
@@ -69,7 +67,7 @@ fn refuse_scalable_vectors(op: Op) -> Result<()> {
 }
 
 fn functions(module: Op<'_>) -> Vec<Op<'_>> {
-    let is_open = |op: &Op| op.has("function_type") && !op.has("mg.kernel") && !op.has(CHECKED);
+    let is_open = |op: &Op| op.has("function_type") && !op.has(mark::KERNEL) && !op.has(mark::CHECKED);
     module.body().ops().into_iter().filter(is_open).collect()
 }
 

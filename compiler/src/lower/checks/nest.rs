@@ -9,7 +9,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::accesses::Access;
 use super::shapes::known_axis;
 use super::{Span, linalg, out_of_bounds};
-use crate::ir::{AttributeExt, Builder, Compare, DYNAMIC, Mapping, Op, TypeExt, Value};
+use crate::ir::{mark, AttributeExt, Builder, Compare, DYNAMIC, Mapping, Op, TypeExt, Value};
 use crate::lower::failure::CHECK;
 
 /// How many ops of one index are looked at, which keeps compile time linear.
@@ -46,7 +46,7 @@ impl<'c> Quiet<'c> {
     pub fn among(ops: &[Op<'c>]) -> Self {
         let is_heard = |op: &&Op| match op.name() {
             "func.call" => op.attribute("callee").and_then(|name| name.text()) != Some(CHECK),
-            "cf.assert" => !op.has("mg.check"),
+            "cf.assert" => !op.has(mark::ASSERTION),
             name => matches!(name, "func.call_indirect" | "llvm.call" | "vector.print"),
         };
         Self(ops.iter().filter(is_heard).flat_map(|op| op.ancestors()).collect())

@@ -5,7 +5,7 @@ use std::ops::Range;
 use melior::ir::TypeLike;
 
 use super::{check_unless, distance};
-use crate::ir::{Builder, Compare, DYNAMIC, Op, TypeExt, Value};
+use crate::ir::{mark, Builder, Compare, DYNAMIC, Op, TypeExt, Value};
 use crate::lower::descriptor::{is_plain, is_unranked, stored_bytes};
 use crate::lower::memory::saturating_product;
 
@@ -55,7 +55,7 @@ fn cast<'c>(b: &Builder<'c>, op: Op<'c>) {
         } else {
             to.element().strided_memref(&any)
         };
-        source = b.op(name).operands([source]).attr(super::CHECKED, ()).value(any);
+        source = b.op(name).operands([source]).attr(mark::CHECKED, ()).value(any);
     }
     for (axis, wanted) in to.sizes().into_iter().enumerate().filter(|&(_, size)| size != DYNAMIC) {
         let message = format!("`{name}` is given size {{0}} on axis {axis}, but its result has size {{1}}");

@@ -15,7 +15,7 @@ use super::descriptor::{field, is_array, is_unranked, llvm_type, pack, slot, slo
 use super::memory::free;
 use super::{frame, symbols};
 use crate::diagnostic::{Diagnostic, Kind, Result};
-use crate::ir::{AttributeExt, Builder, Op, Type, TypeExt, Value};
+use crate::ir::{mark, AttributeExt, Builder, Op, Type, TypeExt, Value};
 use crate::job::Job;
 
 /// Marks an entry.
@@ -76,7 +76,7 @@ fn add_entry(name: &str, callee: Callee) -> Result<()> {
         (0..inputs.len()).map(|at| Argument::read(b, at, places[at], inputs[at], callee.inputs[at]));
     let arguments: Vec<_> = arguments.collect::<Result<_>>()?;
     let places = slots(b, b.block().argument(2), results);
-    let fills = callee.function.has("mg.destinations");
+    let fills = callee.function.has(mark::DESTINATIONS);
     let mut outputs: Vec<_> =
         (0..results.len()).map(|at| Output::new(b, at, places[at], results[at], fills)).collect();
 
@@ -112,7 +112,7 @@ impl<'c> Callee<'c> {
         let is_llvm = function.name() == "llvm.func";
         let mut inputs: Vec<_> = function.body().arguments().into_iter().map(Value::ty).collect();
         let destination =
-            |index| Some(function.argument_attribute(index, "mg.destination")?.integer()? as usize);
+            |index| Some(function.argument_attribute(index, mark::DESTINATION)?.integer()? as usize);
         let destinations: Vec<_> = (0..inputs.len()).filter_map(destination).collect();
         let declared = match function.attribute(SIGNATURE).and_then(|ty| ty.as_type()?.function_parts()) {
             Some(declared) => declared,
@@ -194,7 +194,7 @@ fn allocation(mut value: Value<'_>) -> Option<Op<'_>> {
         let op = value.definition()?;
         match op.name() {
             "memref.cast" | "memref.collapse_shape" | "memref.expand_shape" => value = op.operand(0),
-            "memref.reinterpret_cast" if op.has(crate::buffer::plan::WHOLE) => value = op.operand(0),
+            "memref.reinterpret_cast" if op.has(mark::WHOLE) => value = op.operand(0),
             "memref.alloc" => return super::memory::is_pool_aligned(op).then_some(op),
             _ => return None,
         }

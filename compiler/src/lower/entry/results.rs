@@ -2,7 +2,7 @@
 
 use super::arguments::{Argument, check_sizes};
 use crate::ir::{Builder, Compare, DYNAMIC, Type, TypeExt, Value};
-use crate::lower::copy::{compact, copy, move_bytes};
+use crate::lower::copy::{compact, copy, limit_rank, move_bytes};
 use crate::lower::descriptor::{Descriptor, address, cast, is_array, is_set, is_unranked, llvm_type, null};
 use crate::lower::descriptor::{row_major_words, slot};
 use crate::lower::failure::{Fault, require};
@@ -157,6 +157,7 @@ fn make_fresh<'c>(b: &Builder<'c>, result: Descriptor<'c>, taken: &[Value<'c>]) 
 
 fn hand_over<'c>(b: &Builder<'c>, output: &Output<'c>, result: Descriptor<'c>) {
     if is_unranked(output.ty) {
+        limit_rank(b, result);
         let bytes = b.mul(b.add(b.mul(result.rank, 2), 3), 8);
         let words = allocate(b, bytes);
         move_bytes(b, result.words, words, bytes);

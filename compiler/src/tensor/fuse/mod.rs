@@ -10,11 +10,10 @@ mod rewrite;
 use self::graph::Graph;
 use super::simplify::{blocks, has_tensors, remove_dead};
 use crate::diagnostic::Result;
-use crate::ir::Op;
+use crate::ir::{Op, is_memref};
 use crate::job::Job;
 use crate::kernel::describe::Nest;
 use crate::lower::checks;
-use crate::lower::descriptor::is_memref;
 
 pub fn run(module: Op, job: &Job) -> Result<()> {
     for function in module.functions() {

@@ -6,9 +6,7 @@ use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
 use super::choose::{Choice, Stage};
 use super::graph::{Graph, Node, Placement};
-use crate::ir::{Access, Builder, Mapping, TypeExt, Value};
-use crate::kernel::describe::{FOLLOWS, FUSED, PRODUCT};
-use crate::lower::checks::CHECKED;
+use crate::ir::{mark, Access, Builder, Mapping, TypeExt, Value};
 
 pub fn rewrite<'c>(graph: &Graph<'c>, choice: &Choice<'c>) {
     let mut replacements = Vec::new();
@@ -115,7 +113,7 @@ impl<'a, 'c> Fused<'a, 'c> {
             yielded
         });
         let marks =
-            [(FUSED, true), (CHECKED, true), (FOLLOWS, follows), (PRODUCT, self.root.nest.is_product)];
+            [(mark::FUSED, true), (mark::CHECKED, true), (mark::FOLLOWS, follows), (mark::PRODUCT, self.root.nest.is_product)];
         marks.into_iter().filter(|mark| mark.1).for_each(|(name, _)| op.set_attribute(name, ()));
         stored.into_iter().zip(op.results()).collect()
     }

@@ -3,8 +3,7 @@
 use itertools::Itertools;
 use melior::ir::TypeLike;
 
-use crate::ir::{Access, Attribute, AttributeExt, Builder, Compare, DYNAMIC, Op, Size, Type, TypeExt, Value};
-use crate::lower::checks::CHECKED;
+use crate::ir::{mark, Access, Attribute, AttributeExt, Builder, Compare, DYNAMIC, Op, Size, Type, TypeExt, Value};
 
 /// A verified `mg` op with one result.
 pub struct Site<'a, 'c> {
@@ -67,7 +66,7 @@ impl<'c> Site<'_, 'c> {
     pub fn vouch_for(&self, value: Value<'c>) {
         let is_new = value.ty().is_tensor() && !self.operands.contains(&value);
         if let Some(op) = value.definition().filter(|op| is_new && op.dialect() != "arith") {
-            op.set_attribute(CHECKED, ());
+            op.set_attribute(mark::CHECKED, ());
             op.operands().into_iter().for_each(|operand| self.vouch_for(operand));
         }
     }

@@ -3,7 +3,7 @@
 use melior::ir::TypeLike;
 use rustc_hash::FxHashSet;
 
-use crate::ir::{Block, Builder, Op};
+use crate::ir::{mark, Block, Builder, Op};
 
 /// Moves up each check that depends on the block's arguments alone, with the arithmetic that it needs.
 pub fn hoist_checks(block: Block) {
@@ -29,5 +29,5 @@ pub fn hoist_checks(block: Block) {
 }
 
 fn is_check(op: Op) -> bool {
-    op.name() == "cf.assert" && op.has("mg.check")
+    op.name() == "cf.assert" && op.has(mark::ASSERTION)
 }

@@ -1,6 +1,6 @@
 //! Removes the ops that nothing uses.
 
-use crate::ir::Op;
+use crate::ir::{Op, is_memref};
 
 pub fn remove_dead(function: Op) {
     for op in function.descendants().into_iter().rev() {
@@ -26,5 +26,5 @@ pub fn is_pure(op: Op) -> bool {
 }
 
 fn touches_memory(op: Op) -> bool {
-    op.operands().into_iter().any(|operand| crate::lower::descriptor::is_memref(operand.ty()))
+    op.operands().into_iter().any(|operand| is_memref(operand.ty()))
 }

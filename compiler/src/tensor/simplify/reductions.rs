@@ -1,8 +1,7 @@
 //! Makes one reduction of two in a row, since a sum over several axes is written as one sum for each.
 
-use crate::ir::{Access, Builder, Fingerprint, Op, TypeExt, Value};
+use crate::ir::{mark, Access, Builder, Fingerprint, Op, TypeExt, Value};
 use crate::kernel::describe::Nest;
-use crate::lower::checks::CHECKED;
 
 /// What `op` gives, from the input of the reduction that it reduces further.
 pub fn merge<'c>(b: &Builder<'c>, op: Op<'c>) -> Option<Value<'c>> {
@@ -17,7 +16,7 @@ pub fn merge<'c>(b: &Builder<'c>, op: Op<'c>) -> Option<Value<'c>> {
     let output = &second.operands[1];
     let output = Access { value: output.value, axes: output.axes.iter().map(|axis| earlier((*axis)?)).collect() };
     let merged = b.generic(&first.operands[..1], &output, |b, x| b.binary(name, x[1], x[0]));
-    merged.definition()?.set_attribute(CHECKED, ());
+    merged.definition()?.set_attribute(mark::CHECKED, ());
     Some(merged)
 }
 

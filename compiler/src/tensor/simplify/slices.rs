@@ -1,8 +1,7 @@
 //! Moves a slice before a cheap map, such as a cast. Fusion cannot see through a slice, and would store the map.
 
-use crate::ir::{Access, Builder, Mapping, Op, Size, TypeExt, Value};
+use crate::ir::{mark, Access, Builder, Mapping, Op, Size, TypeExt, Value};
 use crate::kernel::describe::{Nest, SIMPLE, op_cost};
-use crate::lower::checks::CHECKED;
 
 /// The most that each slice of a map computes again.
 const MAX_COST: i64 = 2 * SIMPLE;
@@ -31,6 +30,6 @@ pub fn sink<'c>(b: &Builder<'c>, slice: Op<'c>) -> Option<Value<'c>> {
         nest.ops.iter().for_each(|&op| _ = b.copy(op, &mut values));
         values.get(result).copied().unwrap_or(*result)
     });
-    [part, map].iter().filter_map(|value| value.definition()).for_each(|op| op.set_attribute(CHECKED, ()));
+    [part, map].iter().filter_map(|value| value.definition()).for_each(|op| op.set_attribute(mark::CHECKED, ()));
     Some(map)
 }
