@@ -36,7 +36,8 @@ impl<'py> FromPyObject<'_, 'py> for Guard {
             _ => Kind::Length,
         };
         let (container, key) = (guard.getattr("container")?.unbind(), guard.getattr("key")?.unbind());
-        let mut guard = Self { kind, container, key, value: guard.getattr("value")?.unbind(), position: None };
+        let mut guard =
+            Self { kind, container, key, value: guard.getattr("value")?.unbind(), position: None };
         if matches!(guard.kind, Kind::Item) {
             let mut entries = (0..SEARCHED).map_while(|position| Some((position, guard.entry(position)?)));
             guard.position = entries.find(|(_, entry)| entry[0] == guard.key.as_ptr()).map(|found| found.0);

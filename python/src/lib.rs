@@ -55,7 +55,11 @@ mod _native {
     fn set_threads(count: Option<i64>) -> PyResult<()> {
         let cap = |count: i64| {
             let cap = usize::try_from(count).ok().and_then(NonZeroUsize::new);
-            cap.ok_or_else(|| pyo3::exceptions::PyValueError::new_err(format!("a call needs at least 1 thread, not {count}")))
+            cap.ok_or_else(|| {
+                pyo3::exceptions::PyValueError::new_err(format!(
+                    "a call needs at least 1 thread, not {count}"
+                ))
+            })
         };
         threads::set_cap(count.map(cap).transpose()?);
         Ok(())

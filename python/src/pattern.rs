@@ -45,7 +45,9 @@ impl Pattern {
         let pinned = parameter.getattr(intern!(py, "pinned"))?;
         let like = match parameter.getattr(intern!(py, "kind"))?.extract()? {
             "array" => {
-                let (array, class) = Array::of(&example).zip(ArrayClass::of(&example)).ok_or_else(|| PyTypeError::new_err("expected an array"))?;
+                let (array, class) = Array::of(&example)
+                    .zip(ArrayClass::of(&example))
+                    .ok_or_else(|| PyTypeError::new_err("expected an array"))?;
                 let order: Vec<usize> = parameter.getattr(intern!(py, "order"))?.extract()?;
                 let axis = |&axis: &usize| {
                     let (size, stride) = (array.shape()[axis], array.strides()[axis]);
@@ -69,9 +71,11 @@ impl Pattern {
     #[inline]
     pub fn matches(&self, object: &Bound<'_, PyAny>) -> bool {
         match &self.like {
-            Like::Array { class, dtype, order, axes, .. } => Array::of_class(object, class).is_some_and(|array| {
-                array.has_dtype(dtype.bind(object.py())) && has_axes(array, order, axes)
-            }),
+            Like::Array { class, dtype, order, axes, .. } => {
+                Array::of_class(object, class).is_some_and(|array| {
+                    array.has_dtype(dtype.bind(object.py())) && has_axes(array, order, axes)
+                })
+            }
             Like::AnyFloat => object.is_exact_instance_of::<PyFloat>(),
             Like::IntegerBetween(low, high) => {
                 object.is_exact_instance_of::<PyInt>()
@@ -97,10 +101,12 @@ impl Pattern {
         room: &mut &'a mut [usize],
     ) -> Option<Argument<'a>> {
         match &self.like {
-            Like::Array { class, is_in_order: true, .. } => Array::of_class(object, class)?.view().map(Argument::Array),
-            Like::Array { class, order, .. } => {
-                Array::of_class(object, class)?.permuted(order, room.split_off_mut(..self.room())?).map(Argument::Array)
+            Like::Array { class, is_in_order: true, .. } => {
+                Array::of_class(object, class)?.view().map(Argument::Array)
             }
+            Like::Array { class, order, .. } => Array::of_class(object, class)?
+                .permuted(order, room.split_off_mut(..self.room())?)
+                .map(Argument::Array),
             _ => arrays::number(object).map(Argument::Number),
         }
     }
@@ -124,7 +130,8 @@ fn has_axes(array: Array<'_>, order: &[usize], axes: &[Axis]) -> bool {
     for (&index, axis) in order.iter().zip(axes) {
         let (size, rank) = (shape[index], (strides[index].unsigned_abs(), !index));
         let is_in_place = size < 2
-            || (axis.repeats == (rank.0 == 0) && (axis.repeats || rank < std::mem::replace(&mut outer, rank)));
+            || (axis.repeats == (rank.0 == 0)
+                && (axis.repeats || rank < std::mem::replace(&mut outer, rank)));
         if !(axis.size.map_or(size > 1, |fixed| size == fixed) && is_in_place) {
             return false;
         }

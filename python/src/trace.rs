@@ -110,10 +110,13 @@ impl Trace {
     ) -> mgcc::Result<()> {
         let mut room = SmallVec::<[usize; 16]>::from_elem(0, self.room);
         let (mut room, mut arguments, mut elements) = (&mut room[..], Arguments::new(), 0_usize);
-        for (at, pattern) in self.arguments.iter().chain(self.captured.iter().map(|pair| &pair.0)).enumerate() {
+        for (at, pattern) in self.arguments.iter().chain(self.captured.iter().map(|pair| &pair.0)).enumerate()
+        {
             let object = objects.get(at).unwrap_or_else(|| self.captured[at - objects.len()].1.bind(py));
             // One that cannot be passed is left out, and the call then refuses the count.
-            if pattern.passed && let Some(argument) = pattern.argument(object, &mut room) {
+            if pattern.passed
+                && let Some(argument) = pattern.argument(object, &mut room)
+            {
                 if let Argument::Array(view) = &argument {
                     elements = elements.saturating_add(view.len());
                 }

@@ -3,7 +3,7 @@
 /// The [`Layout`] of each argument of one call, packed into a key that is cheap to compare.
 ///
 /// The default says nothing about any argument, and so does the key for scalars, memrefs and
-/// every argument past the 21st.
+/// every argument past the 16th.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Layouts(u128);
 
@@ -14,6 +14,8 @@ pub struct Layout {
     pub order: Order,
     /// Its last size, if that is `?` in the type and is 2 to 8 in a large array (`mg.inner`).
     pub inner: Option<usize>,
+    /// Its first size, if that is 2 to 4 in a large matrix (`mg.outer`).
+    pub outer: Option<usize>,
 }
 
 /// A pattern of strides, whose number is the argument attribute `mg.layout`. Axes of size 1 may have any stride in each of them.
@@ -38,25 +40,28 @@ pub enum Order {
 }
 
 const ORDER_BITS: usize = 3;
-const LAYOUT_BITS: usize = 6;
+const INNER_BITS: usize = 3;
+const LAYOUT_BITS: usize = 8;
 const CLASSIFIED_ARGUMENTS: usize = u128::BITS as usize / LAYOUT_BITS;
 
-/// Below this many elements, code for one inner size is not worth its compile time.
-const INNER_MIN_ELEMENTS: i64 = 1024;
+/// Below this many elements, code for one short size is not worth its compile time.
+const MIN_ELEMENTS: i64 = 1024;
 
 impl Layouts {
     /// The layout of the argument at `position`.
     pub fn get(self, position: usize) -> Layout {
         let bits = if position < CLASSIFIED_ARGUMENTS { self.0 >> (position * LAYOUT_BITS) } else { 0 };
         let bits = bits as usize % (1 << LAYOUT_BITS);
-        let inner = bits >> ORDER_BITS;
-        Layout { order: Order::ALL[bits % (1 << ORDER_BITS)], inner: (inner != 0).then_some(inner + 1) }
+        let sizes = [(bits >> ORDER_BITS) % (1 << INNER_BITS), bits >> (ORDER_BITS + INNER_BITS)];
+        let [inner, outer] = sizes.map(|size| (size != 0).then_some(size + 1));
+        Layout { order: Order::ALL[bits % (1 << ORDER_BITS)], inner, outer }
     }
 
     #[inline]
     pub(crate) fn insert(&mut self, position: usize, layout: Layout) {
         if position < CLASSIFIED_ARGUMENTS {
-            let bits = layout.order as usize | layout.inner.map_or(0, |inner| inner - 1) << ORDER_BITS;
+            let [inner, outer] = [layout.inner, layout.outer].map(|size| size.map_or(0, |size| size - 1));
+            let bits = layout.order as usize | (inner | outer << INNER_BITS) << ORDER_BITS;
             self.0 |= (bits as u128) << (position * LAYOUT_BITS);
         }
     }
@@ -71,27 +76,38 @@ impl Layout {
             is_row_major &= size == 1 || stride == elements;
             elements = elements.wrapping_mul(size);
         }
-        let order = if is_row_major || elements == 0 { Order::RowMajor } else { Order::of_view(sizes, strides) };
+        let order =
+            if is_row_major || elements == 0 { Order::RowMajor } else { Order::of_view(sizes, strides) };
         let inner = match sizes.last() {
-            Some(&size @ 2..=8) if elements >= INNER_MIN_ELEMENTS && last_size_is_dynamic => {
-                Some(size as usize)
-            }
+            Some(&size @ 2..=8) if elements >= MIN_ELEMENTS && last_size_is_dynamic => Some(size as usize),
             _ => None,
         };
-        Self { order, inner }
+        let outer = match *sizes {
+            [size @ 2..=4, _] if elements >= MIN_ELEMENTS => Some(size as usize),
+            _ => None,
+        };
+        Self { order, inner, outer }
     }
 }
 
 impl Order {
     /// Every order, as they are declared.
     pub const ALL: [Self; 1 << ORDER_BITS] = [
-        Self::Strided, Self::RowMajor, Self::ColumnMajor, Self::UnitInner, Self::Reversed, Self::Step2, Self::Step3, Self::Step4,
+        Self::Strided,
+        Self::RowMajor,
+        Self::ColumnMajor,
+        Self::UnitInner,
+        Self::Reversed,
+        Self::Step2,
+        Self::Step3,
+        Self::Step4,
     ];
 
     /// The order of an array that is not row-major.
     fn of_view(sizes: &[i64], strides: &[i64]) -> Self {
         let axes = || sizes.iter().zip(strides).filter(|&(&size, _)| size != 1);
-        let span = |span: i64, (&size, &stride): (&i64, &i64)| (stride == span).then(|| span.wrapping_mul(size));
+        let span =
+            |span: i64, (&size, &stride): (&i64, &i64)| (stride == span).then(|| span.wrapping_mul(size));
         if axes().try_fold(1, span).is_some() {
             return Self::ColumnMajor;
         }

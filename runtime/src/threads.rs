@@ -1,6 +1,7 @@
 //! Decides how many threads a kernel gets, and owns the process's one team of them.
 #![allow(unsafe_code)]
 
+mod cores;
 mod pace;
 mod sync;
 mod team;
@@ -12,6 +13,7 @@ use std::sync::atomic::{AtomicPtr, AtomicUsize, Ordering};
 use std::time::Duration;
 
 use crate::limits::MAX_THREADS;
+pub use cores::Core;
 use team::Team;
 
 /// The least work that pays for a thread's start and finish, which cost a few cache misses each.

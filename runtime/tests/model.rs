@@ -1,6 +1,8 @@
 //! Checks the team's synchronisation with loom, which tries the orders that a weak memory model allows.
 #![allow(unsafe_code, dead_code)]
 
+#[path = "../src/threads/cores.rs"]
+mod cores;
 #[path = "../src/threads/pace.rs"]
 mod pace;
 #[path = "../src/threads/team.rs"]

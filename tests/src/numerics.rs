@@ -47,7 +47,9 @@ fn neon_inner_loops_do_not_spill() {
     for (name, definition, instruction) in kernels {
         scratch.write("kernel.mg", format!("def {name}{definition}"));
         let assembly = scratch.shell("mgcc kernel.mg --target aarch64 --emit asm").succeeds().stdout.clone();
-        let lanes = |lines: &[&str]| 2 * lines.iter().filter(|line| line.starts_with(instruction) && line.contains(".2d")).count();
+        let lanes = |lines: &[&str]| {
+            2 * lines.iter().filter(|line| line.starts_with(instruction) && line.contains(".2d")).count()
+        };
         let lines = assembly.lines().map(str::trim).collect_vec();
         let hottest = single_block_loops(&lines).max_by_key(|lines| lanes(lines)).unwrap();
         let text = hottest.join("\n");
@@ -56,11 +58,17 @@ fn neon_inner_loops_do_not_spill() {
 
         scratch.write("loop.s", text + "\n");
         let cycles = ["neoverse-n1", "neoverse-v2"].map(|cpu| {
-            let report = scratch.shell(&format!("llvm-mca -mtriple=aarch64 -mcpu={cpu} -iterations=1000 loop.s"));
+            let report =
+                scratch.shell(&format!("llvm-mca -mtriple=aarch64 -mcpu={cpu} -iterations=1000 loop.s"));
             let total = report.succeeds().stdout.lines().find_map(|line| line.strip_prefix("Total Cycles:"));
             total.unwrap().trim().parse::<f64>().unwrap() / 1000.0 / lanes(hottest) as f64
         });
-        println!("| {name} | {} | {} | {:.2} |", lanes(hottest), hottest.len() - 1, cycles.iter().format(" | "));
+        println!(
+            "| {name} | {} | {} | {:.2} |",
+            lanes(hottest),
+            hottest.len() - 1,
+            cycles.iter().format(" | ")
+        );
     }
 }
 

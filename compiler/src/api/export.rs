@@ -65,7 +65,9 @@ fn kind_of(path: &Path) -> Result<(Kind, Form)> {
         "so" => (Kind::Shared, Form::Object),
         "ll" => (Kind::Object, Form::Llvm),
         "s" => (Kind::Object, Form::Assembly),
-        "mlir" | "mg" | "h" | "c" | "cpp" | "npy" | "dylib" | "dll" | "lib" | "obj" | "bc" => return Err(refuse_name(path)),
+        "mlir" | "mg" | "h" | "c" | "cpp" | "npy" | "dylib" | "dll" | "lib" | "obj" | "bc" => {
+            return Err(refuse_name(path));
+        }
         _ => (Kind::Executable, Form::Object),
     })
 }

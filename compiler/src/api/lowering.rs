@@ -5,7 +5,7 @@ use mgcc_runtime::{Layouts, Order};
 
 use crate::diagnostic::Result;
 use crate::interface::{public_functions, reachable};
-use crate::ir::{mark, Builder, Mapping, Op};
+use crate::ir::{Builder, Mapping, Op, mark};
 use crate::job::Job;
 use crate::pipeline::{self, Stage};
 
@@ -72,8 +72,8 @@ fn specialize(function: Op, call: Call) {
         if layout.order != Order::Strided {
             function.set_argument_attribute(index, mark::LAYOUT, layout.order as i64);
         }
-        if let Some(size) = layout.inner {
-            function.set_argument_attribute(index, mark::INNER, size as i64);
+        for (name, size) in [(mark::INNER, layout.inner), (mark::OUTER, layout.outer)] {
+            size.inspect(|&size| function.set_argument_attribute(index, name, size as i64));
         }
     }
 }

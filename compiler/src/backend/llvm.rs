@@ -16,12 +16,14 @@ use inkwell::module::{Linkage, Module};
 use inkwell::passes::PassBuilderOptions;
 use inkwell::targets::FileType;
 use inkwell::values::{AsValueRef, InstructionValue};
+use mgcc_runtime::threads::Core;
 use rustc_hash::FxHashSet;
 
 use super::split::{self, Shares};
+use super::target::Architecture;
 use super::{Target, machine, system};
 use crate::diagnostic::{Diagnostic, Kind, Result};
-use crate::ir::{mark, self, Op};
+use crate::ir::{self, Op, mark};
 
 /// How generated code is written down.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -37,6 +39,8 @@ const STACK_BYTES: usize = 16 << 20;
 /// All that explicit vector code needs.
 const CHEAP_PASSES: &str =
     "elim-avail-extern,globaldce,function(sroa,early-cse,instcombine<no-verify-fixpoint>,simplifycfg)";
+
+const REDUCE_STRENGTH: &str = "function(loop(canon-freeze,loop-reduce))";
 
 /// Generates position-independent code in which only the `exported` and the weak symbols are visible.
 pub fn generate(module: Op, target: &Target, exported: &[String], form: Form) -> Result<Vec<u8>> {
@@ -59,12 +63,19 @@ pub fn generate_objects(module: Op, target: &Target, exported: &[String]) -> Res
         shares.keep(code, share);
         effort.finish(code, Form::Object)
     };
+    let core = &Core::default();
+    core.claim();
     let read_and_finish = |share| {
         let (context, buffer) = (Context::create(), MemoryBuffer::create_from_memory_range(&bitcode, ""));
         finish(&Module::parse_bitcode_from_buffer(&buffer, &context).map_err(system)?, share)
     };
     thread::scope(|scope| {
-        let start = |share| thread::Builder::new().stack_size(STACK_BYTES).spawn_scoped(scope, move || read_and_finish(share));
+        let start = |share| {
+            thread::Builder::new().stack_size(STACK_BYTES).spawn_scoped(scope, move || {
+                core.avoid();
+                read_and_finish(share)
+            })
+        };
         let helpers: Vec<_> = (1..shares.count()).map(|share| (share, start(share))).collect();
         let others = helpers.into_iter().map(|(share, helper)| match helper {
             Ok(helper) => helper.join().unwrap_or_else(|panic| resume_unwind(panic)),
@@ -78,19 +89,27 @@ pub fn generate_objects(module: Op, target: &Target, exported: &[String]) -> Res
 struct Effort {
     target: Target,
     level: OptimizationLevel,
-    passes: &'static str,
+    passes: String,
 }
 
 impl Effort {
     fn new(module: Op, target: &Target) -> Self {
-        match module.has(mark::OPTIMIZE) {
-            true => Self { target: target.clone(), level: OptimizationLevel::Aggressive, passes: "default<O3>" },
-            false => Self { target: target.untuned(), level: OptimizationLevel::Default, passes: CHEAP_PASSES },
+        let (target, level, passes) = match module.has(mark::OPTIMIZE) {
+            true => (target.clone(), OptimizationLevel::Aggressive, "default<O3>"),
+            false => (target.untuned(), OptimizationLevel::Default, CHEAP_PASSES),
+        };
+        // x86 indexes a vector's address for free, and reducing it would be a third of a kernel's compile time.
+        let is_free = passes == CHEAP_PASSES && target.architecture() == Architecture::X86_64;
+        Self {
+            target,
+            level,
+            passes: if is_free { passes.into() } else { format!("{passes},{REDUCE_STRENGTH}") },
         }
     }
 
     fn prepare<'l>(&self, module: Op, context: &'l Context, exported: &[String]) -> Result<Module<'l>> {
-        let layout = machine::lend(&self.target, self.level, |it| Ok(it.get_target_data().get_data_layout()))?;
+        let layout =
+            machine::lend(&self.target, self.level, |it| Ok(it.get_target_data().get_data_layout()))?;
         module.set_attribute("llvm.target_triple", &*self.target.triple());
         module.set_attribute("llvm.data_layout", &*layout.as_str().to_string_lossy());
         let code = translate(module, context)?;
@@ -107,8 +126,9 @@ impl Effort {
         };
         listen(Some(collect_error), &errors);
         let bytes = machine::lend(&self.target, self.level, |machine| {
-            code.run_passes(self.passes, machine, optimizer_options()).map_err(system)?;
-            let emit = |file| machine.write_to_memory_buffer(code, file).map(|bytes| bytes.as_slice().to_vec());
+            code.run_passes(&self.passes, machine, optimizer_options()).map_err(system)?;
+            let emit =
+                |file| machine.write_to_memory_buffer(code, file).map(|bytes| bytes.as_slice().to_vec());
             Ok(match form {
                 Form::Llvm => code.to_string().into_bytes(),
                 Form::Assembly => emit(FileType::Assembly).map_err(system)?,

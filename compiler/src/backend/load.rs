@@ -46,17 +46,24 @@ impl Code {
         let files = files.collect::<Result<Vec<_>, _>>().map_err(system)?;
         let symbols = || files.iter().flat_map(|file| file.symbols()).filter(|symbol| symbol.is_global());
         let names = |is_undefined| {
-            symbols().filter(move |symbol| symbol.is_undefined() == is_undefined).filter_map(|symbol| symbol.name().ok())
+            symbols()
+                .filter(move |symbol| symbol.is_undefined() == is_undefined)
+                .filter_map(|symbol| symbol.name().ok())
         };
         // ORC makes the table of addresses itself.
         let defined: FxHashSet<_> = names(false).chain(["", "_GLOBAL_OFFSET_TABLE_"]).collect();
         let code = Self::new(resolver)?;
-        code.define(&resolver.resolve(names(true).filter(|name| !defined.contains(name)).unique(), externals)?)?;
+        code.define(
+            &resolver.resolve(names(true).filter(|name| !defined.contains(name)).unique(), externals)?,
+        )?;
         for bytes in objects {
             // SAFETY: the JIT is alive, and takes the buffer, which is a copy.
             check(unsafe {
-                let buffer =
-                    LLVMCreateMemoryBufferWithMemoryRangeCopy(bytes.as_ptr().cast(), bytes.len(), c"".as_ptr());
+                let buffer = LLVMCreateMemoryBufferWithMemoryRangeCopy(
+                    bytes.as_ptr().cast(),
+                    bytes.len(),
+                    c"".as_ptr(),
+                );
                 LLVMOrcLLJITAddObjectFile(code.jit, LLVMOrcLLJITGetMainJITDylib(code.jit), buffer)
             })?;
         }

@@ -4,6 +4,7 @@
 use std::sync::{Mutex, MutexGuard, Once, PoisonError};
 
 use inkwell::OptimizationLevel;
+use inkwell::llvm_sys::support::LLVMParseCommandLineOptions;
 use inkwell::targets::{self, CodeModel, InitializationConfig, RelocMode, TargetMachine, TargetTriple};
 
 use super::{Target, system};
@@ -42,6 +43,10 @@ pub fn new(target: &Target, level: OptimizationLevel) -> Result<TargetMachine> {
     REGISTER.call_once(|| {
         targets::Target::initialize_x86(&InitializationConfig::default());
         targets::Target::initialize_aarch64(&InitializationConfig::default());
+        // Only this switch keeps a code generator from reducing loops' strength: see `Effort`.
+        let words = [c"mgcc".as_ptr(), c"-disable-lsr".as_ptr()];
+        // SAFETY: these are two C strings, and no other thread of ours is in LLVM yet.
+        unsafe { LLVMParseCommandLineOptions(2, words.as_ptr(), c"".as_ptr()) };
     });
     let (triple, Target { cpu, features, .. }) = (TargetTriple::create(&target.triple()), target);
     let known = targets::Target::from_triple(&triple).map_err(system)?;

@@ -40,7 +40,8 @@ impl Shares {
         };
         let functions = code.get_functions().map(weigh).collect_vec();
         let (mut loads, mut owners) = (vec![0; threads::count().min(MOST_SHARES)], vec![0; functions.len()]);
-        for (at, &(is_kernel, weight)) in functions.iter().enumerate().sorted_by_key(|(_, it)| (it.0, !it.1)) {
+        for (at, &(is_kernel, weight)) in functions.iter().enumerate().sorted_by_key(|(_, it)| (it.0, !it.1))
+        {
             if is_kernel {
                 owners[at] = loads.iter().position_min().unwrap_or_default();
             }
@@ -57,7 +58,9 @@ impl Shares {
     pub fn keep(&self, code: &Module, share: usize) {
         let functions = code.get_functions().map(|function| function.as_global_value()).zip(&self.0);
         // Kernels use no variables, and each share keeps a copy of the constants that it needs.
-        let exported = code.get_globals().filter(|global| !matches!(global.get_linkage(), Linkage::Internal | Linkage::Private));
+        let exported = code
+            .get_globals()
+            .filter(|global| !matches!(global.get_linkage(), Linkage::Internal | Linkage::Private));
         for (global, &owner) in functions.chain(exported.map(|global| (global, &0))) {
             if owner != share && !global.is_declaration() {
                 global.set_linkage(Linkage::AvailableExternally);

@@ -9,7 +9,9 @@ use rustc_hash::FxHashMap;
 use super::parked::Parked;
 use crate::conversion::UNREALIZED_CAST as CAST;
 use crate::diagnostic::Result;
-use crate::ir::{is_memref, AttributeExt, Block, Builder, DYNAMIC, Location, Op, Type, TypeExt, Value, run_pipeline};
+use crate::ir::{
+    AttributeExt, Block, Builder, DYNAMIC, Location, Op, Type, TypeExt, Value, is_memref, run_pipeline,
+};
 use crate::job::Job;
 use crate::lower::{checks, entry, failure, stock};
 
@@ -116,11 +118,15 @@ fn admit(op: Op) {
 fn keep_unwritten(generic: Op) {
     let maps = generic.attribute("indexing_maps").and_then(|maps| maps.elements()).unwrap_or_default();
     let Some(exit) = generic.body().terminator() else { return };
-    let outputs = generic.body().arguments().into_iter().zip(maps).rev().zip((0..exit.operands().len()).rev());
+    let outputs =
+        generic.body().arguments().into_iter().zip(maps).rev().zip((0..exit.operands().len()).rev());
     for ((held, map), at) in outputs {
         if !held.is_used() && !map.affine_map().is_some_and(|map| map.is_permutation()) {
             let b = Builder::before(exit);
-            exit.set_operand(at, b.op("arith.select").operands([b.bool(true), exit.operand(at), held]).value(held.ty()));
+            exit.set_operand(
+                at,
+                b.op("arith.select").operands([b.bool(true), exit.operand(at), held]).value(held.ty()),
+            );
         }
     }
 }

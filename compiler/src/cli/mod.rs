@@ -91,7 +91,11 @@ fn complete(flags: &Flags) -> Result<()> {
 }
 
 fn read(file: &Path, flags: &Flags) -> Result<Program> {
-    flags.output.iter().chain(flags.invocation.saved()).try_for_each(|output| refuse_overwrite(file, output))?;
+    flags
+        .output
+        .iter()
+        .chain(flags.invocation.saved())
+        .try_for_each(|output| refuse_overwrite(file, output))?;
     let options = Options { passes: flags.passes.clone().unwrap_or_default(), unchecked: flags.unchecked };
     Program::new(Source::read(file)?, &options)
 }

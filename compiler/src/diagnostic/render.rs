@@ -20,7 +20,8 @@ const MESSAGE_BYTES: usize = 4000;
 impl Error {
     /// Each fault, with its line of `source` underlined. `colour` adds a terminal's escape codes.
     pub fn render(&self, source: Option<&Source>, colour: bool) -> String {
-        let limit = (self.0.len() >= MAX_ERRORS).then(|| format!("note: mgcc stops at {MAX_ERRORS} errors\n"));
+        let limit =
+            (self.0.len() >= MAX_ERRORS).then(|| format!("note: mgcc stops at {MAX_ERRORS} errors\n"));
         itertools::join(self.0.iter().map(|diagnostic| diagnostic.render(source, colour)).chain(limit), "\n")
     }
 }

@@ -5,7 +5,7 @@ use melior::ir::TypeLike;
 
 use super::names::{BY_POINTER, is_free, is_linkable};
 use super::wrapper::{abort_if, declare, define, finish, new_frame, read, write};
-use crate::ir::{is_memref, AttributeExt, Builder, Op, Type, TypeExt, Value};
+use crate::ir::{AttributeExt, Builder, Op, Type, TypeExt, Value, is_memref};
 use crate::lower::descriptor::{is_set, slot, slot_count};
 use crate::lower::entry::SIGNATURE;
 use crate::lower::frame::{FRAMED, LEAVE, call, is_variadic};

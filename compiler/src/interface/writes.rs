@@ -3,7 +3,7 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::calls::referent;
-use crate::ir::{is_memref, Block, Op, Value};
+use crate::ir::{Block, Op, Value, is_memref};
 
 /// The memrefs of a module that may be written. An op that is not known to leave one alone writes it.
 pub struct Writes<'c>(FxHashSet<Node<'c>>);

@@ -1,6 +1,6 @@
 //! Loops, branches and run-time checks.
 
-use super::{mark, Builder, Compare, Op, Operand, Value};
+use super::{Builder, Compare, Op, Operand, Value, mark};
 
 impl<'c> Builder<'c> {
     /// `for i in (start..end).step_by(step)`, carrying values; `body` returns their next state.

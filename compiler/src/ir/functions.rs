@@ -1,8 +1,8 @@
 //! Functions, calls, and memory through raw pointers.
 
-use melior::ir::{Identifier, TypeLike};
 use melior::ir::attribute::DictionaryAttribute;
 use melior::ir::r#type::FunctionType;
+use melior::ir::{Identifier, TypeLike};
 
 use super::{Attr, Attribute, AttributeExt, Builder, Op, Operand, Type, TypeExt, Value};
 

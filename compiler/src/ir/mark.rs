@@ -22,6 +22,8 @@ pub const RARE: &str = "mg.rare";
 pub const LAYOUT: &str = "mg.layout";
 /// On a tensor argument: the last size that the JIT promises for it.
 pub const INNER: &str = "mg.inner";
+/// On a tensor argument: the first size that the JIT promises for it.
+pub const OUTER: &str = "mg.outer";
 /// On a function whose callers may give buffers for its results.
 pub const DESTINATIONS: &str = "mg.destinations";
 /// On an argument that is such a buffer: the position of its result.

@@ -201,9 +201,13 @@ impl<'c> Op<'c> {
     pub fn ranges(self) -> Vec<[Size<'c>; 3]> {
         let groups = self.operand_groups();
         let list = |(name, at): (&str, usize)| {
-            Size::join(&self.attribute(name).and_then(|list| list.integers()).unwrap_or_default(), &groups[at])
+            Size::join(
+                &self.attribute(name).and_then(|list| list.integers()).unwrap_or_default(),
+                &groups[at],
+            )
         };
-        let [offsets, sizes, steps] = [("static_offsets", 1), ("static_sizes", 2), ("static_strides", 3)].map(list);
+        let [offsets, sizes, steps] =
+            [("static_offsets", 1), ("static_sizes", 2), ("static_strides", 3)].map(list);
         itertools::izip!(offsets, sizes, steps).map(Into::into).collect()
     }
 

@@ -18,10 +18,11 @@ use std::ops::RangeFrom;
 use itertools::Itertools;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use self::describe::{Array, Kind, Role, Stage, unroll};
+use self::describe::{Array, Kind, Role, Stage, unrolled};
 use self::emit::{Emitter, Row, capture};
 use crate::conversion::UNREALIZED_CAST;
-use crate::ir::{Builder, Compare, Fingerprint, Op, Type, Value};
+use crate::diagnostic::Result;
+use crate::ir::{Builder, Compare, Fingerprint, Op, Type, Value, run_pipeline};
 use crate::job::Job;
 
 /// The kernels of a module.
@@ -47,11 +48,8 @@ impl<'a, 'c> Kernels<'a, 'c> {
             return Row::new(b, &stages[0], self.job.isas[0]).store_scalars(b);
         }
         let kind = Kind::arrange(b, &mut stages);
-        if matches!(kind, Kind::Map | Kind::Rows) && unroll::suits(&stages) {
-            let holder = b.op("scf.execute_region").regions(1).build();
-            let mut map = unroll::unroll(b, holder, &stages);
-            map.arrange_map(b);
-            self.call_arranged(b, Kind::Map, vec![map], &format!("its short rows are unrolled; {remark}"));
+        if let Some((map, holder)) = unrolled(b, kind, &stages) {
+            self.call_arranged(b, Kind::Map, vec![map], &format!("its short axis is unrolled; {remark}"));
             return holder.erase();
         }
         self.call_arranged(b, kind, stages, remark);
@@ -86,6 +84,11 @@ impl<'a, 'c> Kernels<'a, 'c> {
         stand_in.erase();
     }
 
+    /// Removes what kernels compute twice or never use, which is most of their ops, so later passes are quicker.
+    pub fn finish(self) -> Result<()> {
+        if self.known.is_empty() { Ok(()) } else { run_pipeline(self.module, "func.func(cse)") }
+    }
+
     /// A name that nothing in the module has.
     pub fn new_symbol(&self, prefix: &'static str) -> String {
         let mut counters = self.counters.borrow_mut();
@@ -109,8 +112,14 @@ impl<'a, 'c> Kernels<'a, 'c> {
         let name = self.new_symbol("mg.kernel");
         let types: Vec<_> = arguments.iter().map(|argument| argument.ty()).collect();
         let module = self.at_end(b);
-        let emitter =
-            |isa, is_variant, name| Emitter { isa, is_variant, name, module, defined: &self.defined };
+        let emitter = |isa, is_variant, name| Emitter {
+            isa,
+            is_variant,
+            name,
+            module,
+            streams: Default::default(),
+            defined: &self.defined,
+        };
         let (isas, is_variant) = (&self.job.isas, self.job.isas.len() > 1);
         let symbol = |isa| if is_variant { format!("{name}.{isa:?}").to_lowercase() } else { name.clone() };
         let mut threads = "on one thread, as it is small";

@@ -9,10 +9,10 @@ use mgcc_runtime::Order;
 use super::Kernels;
 use super::describe::{Array, Nest, Stage};
 use crate::diagnostic::Result;
-use crate::ir::{is_memref, mark, Access, Builder, Compare, Op, TypeExt, Value};
+use crate::ir::{Access, Builder, Compare, Op, TypeExt, Value, is_memref, mark};
 use crate::job::Job;
 use crate::lower::checks;
-use crate::lower::descriptor::{address, };
+use crate::lower::descriptor::address;
 
 /// Inside a loop, an op with at most this many iterations is faster inlined than called.
 const SMALL: i64 = 256;
@@ -30,7 +30,7 @@ pub fn run(module: Op, job: &Job) -> Result<()> {
             Err(why) => op.set_attribute(mark::UNFIT, why.as_str()),
         }
     }
-    Ok(())
+    kernels.finish()
 }
 
 fn is_small(nest: &Nest) -> bool {

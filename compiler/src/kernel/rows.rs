@@ -48,7 +48,8 @@ fn launch<'c>(emitter: &Emitter<'_, 'c>, b: &Builder<'c>, stages: &[Stage<'c>], 
             b.each((0, rows, band), |b, start| {
                 let size = if band.as_integer() == Some(1) { band } else { b.min(b.sub(rows, start), band) };
                 for stage in &stages {
-                    let stage = places.attach(b, stage.window(b, &[Window { position: across, start, size }]));
+                    let stage =
+                        places.attach(b, stage.window(b, &[Window { position: across, start, size }]));
                     stage.each(b, across..across + 1, &|b, row| match row.reductions().next() {
                         Some(_) => reduce(emitter, b, row, (cut, part)),
                         None => map::block(emitter, b, row),
@@ -93,9 +94,8 @@ fn reduce<'c>(
     let block = b.i64(if rounds { BLOCK_STEPS * LOGICAL_BYTES / stage.widest() } else { PART_ELEMENTS });
     let blocks = Grid::new(b, stage, &stage.positions(true), &[block]);
     Total::run(b, (stage, isa), cut.range(b, part, blocks.count(b)), |b, number| {
-        let idle = |&(combiner, element): &(Combiner, _)| {
-            combiner.identity(b, TypeExt::vector_of(element, width))
-        };
+        let idle =
+            |&(combiner, element): &(Combiner, _)| combiner.identity(b, TypeExt::vector_of(element, width));
         let initial: Vec<_> = combiners.iter().flat_map(|pair| vec![idle(pair); registers]).collect();
         let sums = emitter.tiles(b, &stage.window(b, &blocks.tile(b, number)), &initial, |b, tile, sums| {
             let row = Row::new(b, tile, isa);

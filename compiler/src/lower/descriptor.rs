@@ -3,7 +3,7 @@
 use melior::dialect::llvm::r#type as llvm;
 use melior::ir::TypeLike;
 
-use crate::ir::{is_memref, Builder, Compare, Type, TypeExt, Value};
+use crate::ir::{Builder, Compare, Type, TypeExt, Value, is_memref};
 
 /// A ranked descriptor in memory: the allocated and aligned pointers, the offset, the sizes and the
 /// strides, a word each. Every number here is an `i64`.

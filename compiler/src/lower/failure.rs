@@ -5,7 +5,7 @@
 
 use mgcc_runtime::abi;
 
-use crate::ir::{mark, AttributeExt, Builder, Op, TypeExt, Value};
+use crate::ir::{AttributeExt, Builder, Op, TypeExt, Value, mark};
 
 /// Takes the condition and two `i64`s. Each call has the attributes [`FORMAT`] and [`KIND`].
 pub const CHECK: &str = "mg.check";

@@ -10,8 +10,8 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::descriptor::is_set;
 use super::entry::ENTRY;
 use super::failure::CHECK;
-use super::sites::Sites;
 use super::memory::{ALLOCATE, FREE};
+use super::sites::Sites;
 use crate::diagnostic::{Diagnostic, Kind, Result};
 use crate::ir::{AttributeExt, Block, Builder, Op, Type, Value};
 

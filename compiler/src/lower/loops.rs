@@ -3,9 +3,8 @@
 use super::stock::{self, Step};
 use super::{failure, masks, repairs, vectors};
 use crate::diagnostic::Result;
-use crate::ir::{mark, AttributeExt, Op, TypeExt};
+use crate::ir::{AttributeExt, Op, TypeExt, mark};
 use crate::job::Job;
-
 
 /// The steps that bring out the loads, stores and divisions inside other ops.
 const EXPOSE: &[Step] = &[

@@ -21,7 +21,10 @@ impl<'c> Sites<'c> {
 
     /// The address of the runtime's `Site` for a check.
     pub fn address(&mut self, b: &Builder<'c>, check: Op<'c>) -> Value<'c> {
-        let key = (check.attribute(FORMAT).and_then(|format| format.text()).unwrap_or_default(), Place::of(check.location()));
+        let key = (
+            check.attribute(FORMAT).and_then(|format| format.text()).unwrap_or_default(),
+            Place::of(check.location()),
+        );
         if !self.sites.contains_key(&key) {
             let name = format!("mg.site.{}", self.sites.len());
             let (word, pointer) = (b.int_type(64), b.pointer_type());

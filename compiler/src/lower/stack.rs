@@ -5,7 +5,7 @@
 use rustc_hash::FxHashSet;
 
 use super::descriptor::{cast, field, llvm_type, stored_bytes};
-use crate::ir::{is_memref, Block, Builder, Op, TypeExt, Value};
+use crate::ir::{Block, Builder, Op, TypeExt, Value, is_memref};
 
 /// The most bytes of them in one function: a quarter of the least stack that a thread is likely to have.
 const BUDGET: i64 = 32 << 10;

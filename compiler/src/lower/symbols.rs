@@ -5,7 +5,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::entry::ENTRY;
 use crate::diagnostic::{Diagnostic, Kind, Result};
-use crate::ir::{mark, Attr, Attribute, AttributeExt, Builder, Op};
+use crate::ir::{Attr, Attribute, AttributeExt, Builder, Op, mark};
 
 /// Renames the program's own functions and globals, so that none is taken for the C library's.
 pub fn rename(module: Op) {

@@ -6,7 +6,7 @@ use super::stock::{self, Step};
 use super::{failure, frame, memory, stack, symbols};
 use crate::conversion::{ConversionTarget, Mode, RewritePatternSet, TypeConverter, apply_conversion};
 use crate::diagnostic::Result;
-use crate::ir::{mark, Builder, Op, TypeExt, run_pipeline};
+use crate::ir::{Builder, Op, TypeExt, mark, run_pipeline};
 use crate::job::Job;
 
 /// What must become simpler ops first.
@@ -66,7 +66,7 @@ pub fn run(module: Op, job: &Job) -> Result<()> {
         passes.push("convert-vector-to-llvm{force-32bit-vector-indices=false}");
     }
     if ops.iter().any(|op| op.dialect() != "llvm") {
-        passes.push("convert-to-llvm,reconcile-unrealized-casts");
+        passes.push("convert-to-llvm{allow-pattern-rollback=false},reconcile-unrealized-casts");
         run_pipeline(module, &passes.join(","))?;
     }
 

@@ -9,7 +9,7 @@ use super::exponent::Whole;
 use super::number::Number;
 use super::recast;
 use crate::ir::Compare::Gt;
-use crate::ir::{mark, Attr, Builder, Type, TypeExt, Value};
+use crate::ir::{Attr, Builder, Type, TypeExt, Value, mark};
 
 /// The function that reduces one huge angle. A module has one copy, to keep compile time small.
 const REDUCE_HUGE: &str = "mg.reduce_huge_angle";

@@ -15,7 +15,7 @@ use melior::ir::TypeLike;
 
 use self::number::Number;
 use crate::diagnostic::Result;
-use crate::ir::{mark, AttributeExt, Builder, Op, Type, TypeExt, Value};
+use crate::ir::{AttributeExt, Builder, Op, Type, TypeExt, Value, mark};
 use crate::job::{Isa, Job};
 
 type Formula = for<'c> fn(&[Number<'c>]) -> Number<'c>;

@@ -67,6 +67,18 @@ class Graph:
         value.literal = array.item() if array.ndim == 0 else None
         return value
 
+    def length(self, value: Value, axis: int) -> Value:
+        """The size of an axis at each call, as an `int64` of rank 0."""
+        name = f"%size.{len(self._lines)}"
+        self._lines += [
+            f"{name}.axis = arith.constant {axis} : index",
+            f"{name}.index = tensor.dim {value.name}, {name}.axis : {value.type}",
+            f"{name}.number = arith.index_cast {name}.index : index to i64",
+            f"{name} = tensor.from_elements {name}.number : tensor<i64>",
+        ]
+        self.used.add(value.name)
+        return Value(self, name, np.dtype(np.int64), ())
+
     def text(
         self,
         name: str,

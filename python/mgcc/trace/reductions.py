@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from .elementwise import arrays, ones_like
+from .elementwise import arrays
 from .errors import untraceable
 from .graph import BOOL, ONE, Value
 from .layout import on_models
@@ -70,7 +70,11 @@ def mean(a: Any, axis: Any = None, dtype: Any = None, *, keepdims: bool = False)
     if dtype.kind != "f":
         raise untraceable(f"a mean in {dtype}")
     model = on_models(np.add.reduce, a.model, axis=axes, dtype=dtype, keepdims=True)
-    value = _fold("mean", a.value.cast(dtype), a, axes)
+    if len(axes) in (0, 1, a.ndim):
+        value = _fold("mean", a.value.cast(dtype), a, axes)
+    else:
+        # Sums of sums become one kernel, and means of means would not.
+        value = _fold("sum", a.value.cast(dtype), a, axes) / _count(a, axes).cast(dtype)
     return _finish(Tracer(value, a.order, model), axes, keepdims)
 
 
@@ -80,8 +84,7 @@ def var(a: Any, axis: Any = None, dtype: Any = None, *, ddof: Any = 0, keepdims:
     squares = deviation * deviation
     if type(ddof) is int and ddof == 0:
         return mean(squares, axis, dtype, keepdims=keepdims)
-    # Counting in the program leaves the sizes unread.
-    count = total(ones_like(a, np.int64), axis, keepdims=keepdims)
+    count = Tracer(_count(a, chosen_axes(a, axis)), (), np.int64(1))
     spread = total(squares, axis, dtype, keepdims=keepdims)
     return spread / np.maximum(count - ddof, 0).astype(spread.dtype)
 
@@ -107,6 +110,14 @@ def norm(x: Any, ord: Any = None, axis: Any = None, keepdims: bool = False) -> A
         raise untraceable(f"a norm with ord={ord!r}")
     x = x if x.dtype.kind == "f" else x.astype(np.float64)
     return np.sqrt(total(x * x, axis, keepdims=keepdims))
+
+
+def _count(a: Tracer, axes: tuple[int, ...]) -> Value:
+    """The elements along these axes. The program counts them, which leaves the sizes unread."""
+    count = a.value.graph.constant(1, np.dtype(np.int64))
+    for axis in axes:
+        count = count * a.value.graph.length(a.value, a.order.index(axis))
+    return count
 
 
 def _fold(kind: str, value: Value, a: Tracer, axes: tuple[int, ...]) -> Value:

@@ -10,6 +10,7 @@ use std::ops::Range;
 use std::sync::OnceLock;
 use std::time::Duration;
 
+use super::cores::Core;
 use super::pace::Pace;
 use super::sync::atomic::Ordering::{Acquire, Relaxed, Release};
 use super::sync::atomic::{AtomicU32, AtomicUsize};
@@ -132,6 +133,8 @@ fn serve(seats: &[Seat], index: usize) {
             seat.sleep();
             slept = true;
         }
+        // Before it accepts, so that the caller never waits for the move.
+        seat.caller.avoid();
         match seat.state.compare_exchange(OFFERED, WORKING, Acquire, Relaxed) {
             Ok(_) => {
                 // SAFETY: the caller wrote the job before its offer, and writes no other until this helper leaves.
@@ -197,6 +200,7 @@ const DISMISSED: u32 = 8;
 #[repr(align(128))]
 struct Seat {
     state: AtomicU32,
+    caller: Core,
     next_chunk: AtomicUsize,
     job: UnsafeCell<Option<Job>>,
     thread: OnceLock<Thread>,
@@ -210,6 +214,7 @@ impl Seat {
     fn offer(&self, job: Job) -> bool {
         // SAFETY: the helper reads the job only while it is `WORKING`, which the last call saw it leave.
         self.job.with_mut(|place| unsafe { *place = Some(job) });
+        self.caller.claim();
         self.state.fetch_or(OFFERED, Release) & ASLEEP != 0
     }
 

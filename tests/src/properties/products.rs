@@ -64,7 +64,8 @@ impl Operand {
 /// Each of `rows` rows of a batch of matrices, times its matrix's vector.
 fn times(matrices: &[i64], [batch, rows, columns]: [usize; 3], vectors: &[i64]) -> Vec<i64> {
     let row = |(matrix, row): (usize, usize)| {
-        let terms = matrices[(matrix * rows + row) * columns..][..columns].iter().zip(&vectors[matrix * columns..]);
+        let terms =
+            matrices[(matrix * rows + row) * columns..][..columns].iter().zip(&vectors[matrix * columns..]);
         terms.fold(0_i64, |sum, (&x, &y)| sum.wrapping_add(x.wrapping_mul(y)))
     };
     iproduct!(0..batch, 0..rows).map(row).collect()
@@ -73,7 +74,8 @@ fn times(matrices: &[i64], [batch, rows, columns]: [usize; 3], vectors: &[i64]) 
 fn check(function: &Function, dtype: Dtype, [batch, m, k, n]: [usize; 4], layouts: [Layout; 3]) {
     let rng = &mut Rng::with_seed((m * k + n) as u64);
     let shapes = [[batch, m, k], [batch, k, n], [batch, m, n]];
-    let operands = (0..function.signature().parameters.len()).map(|at| Operand::new(rng, dtype, shapes[at], layouts[at]));
+    let operands = (0..function.signature().parameters.len())
+        .map(|at| Operand::new(rng, dtype, shapes[at], layouts[at]));
     let operands = operands.collect_vec();
     let r = (0..batch * n).map(|_| rng.i64(..) | 1).collect_vec();
     let mut expected = times(&operands[0].values, shapes[0], &times(&operands[1].values, shapes[1], &r));
@@ -105,8 +107,10 @@ fn check(function: &Function, dtype: Dtype, [batch, m, k, n]: [usize; 4], layout
 /// A function of `a`, `b` and perhaps `c`, whose sizes are `?` unless they are given.
 fn compile(dtype: Dtype, sizes: [Option<usize>; 4], body: &str) -> Function {
     let [batch, m, k, n] = sizes.map(|size| size.map_or("?".to_owned(), |size| size.to_string()));
-    let parameters = [("a", &m, &k), ("b", &k, &n), ("c", &m, &n)].into_iter().filter(|each| body.contains(each.0));
-    let mut parameters = parameters.map(|(name, rows, columns)| format!("{name}: tensor[{batch}x{rows}x{columns}, {dtype}]"));
+    let parameters =
+        [("a", &m, &k), ("b", &k, &n), ("c", &m, &n)].into_iter().filter(|each| body.contains(each.0));
+    let mut parameters =
+        parameters.map(|(name, rows, columns)| format!("{name}: tensor[{batch}x{rows}x{columns}, {dtype}]"));
     mgcc::compile(format!("def f({}) = {body}", parameters.join(", "))).unwrap().function("f").unwrap()
 }
 

@@ -17,7 +17,7 @@ use self::lifetimes::Lifetimes;
 use self::results::Results;
 use crate::diagnostic::Result;
 use crate::interface::references;
-use crate::ir::{mark, Builder, DYNAMIC, Mapping, Op, Type, TypeExt, Value};
+use crate::ir::{Builder, DYNAMIC, Mapping, Op, Type, TypeExt, Value, mark};
 use crate::job::Job;
 use crate::kernel::Kernels;
 use crate::kernel::describe::{Array, Nest, is_lane};
@@ -33,7 +33,7 @@ pub fn run(module: Op, job: &Job) -> Result<()> {
             plan(function, &mut kernels, job);
         }
     }
-    Ok(())
+    kernels.finish()
 }
 
 /// Whether the function has tensors, and all that it does with them is known here.

@@ -5,11 +5,10 @@ use rustc_hash::FxHashMap;
 
 use super::views::{count, is_reshape};
 use super::{Planner, alloc, dynamic};
-use crate::ir::{mark, Builder, Compare, DYNAMIC, Op, Type, TypeExt, Value};
+use crate::ir::{Builder, Compare, DYNAMIC, Op, Type, TypeExt, Value, mark};
 use crate::kernel::describe::Array;
 use crate::lower::descriptor::is_set;
 use crate::tensor::simplify::hoist_checks;
-
 
 pub struct Results<'c> {
     /// The tensors that are computed straight into a result's buffer, with that result's position.

@@ -118,7 +118,8 @@ impl<'c> Planner<'_, '_, 'c> {
 
 fn slice<'c>(b: &Builder<'c>, op: Op<'c>, source: &Array<'c>) -> Array<'c> {
     let ranges = op.ranges();
-    let [offsets, sizes, steps] = [0, 1, 2].map(|at| words(b, ranges.iter().map(|range| range[at].value(b)).collect()));
+    let [offsets, sizes, steps] =
+        [0, 1, 2].map(|at| words(b, ranges.iter().map(|range| range[at].value(b)).collect()));
     // The result may lack axes whose size is the number 1.
     let mut shown = op.result(0).ty().sizes().into_iter().peekable();
     let number = |axis: usize| if let Size::Static(size) = ranges[axis][1] { size } else { DYNAMIC };

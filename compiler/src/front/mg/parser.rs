@@ -230,7 +230,9 @@ impl<'s> Parser<'s> {
     pub fn expected(&self, what: &str) -> Diagnostic {
         let (found, span) = match self.token.kind {
             TokenKind::LineEnd | TokenKind::End => ("the end of the line".into(), self.end..self.end),
-            _ if matches!(self.token.text, "\"" | "'" | "\\") => (format!("`{}`", self.token.text), self.token.span()),
+            _ if matches!(self.token.text, "\"" | "'" | "\\") => {
+                (format!("`{}`", self.token.text), self.token.span())
+            }
             _ => (format!("`{}`", self.token.text.escape_debug()), self.token.span()),
         };
         self.fault(span, format!("expected {what}, found {found}"))

@@ -8,7 +8,7 @@ use crate::job::Isa;
 pub const SIMPLE: i64 = 1;
 
 /// Picoseconds for a simple vector instruction, a byte through the L2 cache, and the start of a row.
-/// Measured on Zen 5, which is about the fastest there is: on slower cores threads pay sooner still.
+/// They are about the least that any core takes: on slower ones threads pay sooner still.
 const INSTRUCTION_PS: i64 = 100;
 const BYTE_PS: i64 = 6;
 const ROW_PS: i64 = 2000;

@@ -6,7 +6,7 @@ mod cost;
 mod nest;
 mod schedule;
 mod stage;
-pub mod unroll;
+mod unroll;
 
 pub use array::Array;
 pub use combiner::Combiner;
@@ -14,3 +14,4 @@ pub use cost::{SIMPLE, op_cost};
 pub use nest::{Nest, is_lane};
 pub use schedule::Kind;
 pub use stage::{Cursor, Loop, MAX_STEP, Role, Stage, Window};
+pub use unroll::unrolled;

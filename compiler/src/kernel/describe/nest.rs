@@ -4,8 +4,7 @@ use itertools::Itertools;
 use melior::ir::TypeLike;
 
 use super::Combiner;
-use crate::ir::{mark, Access, AttributeExt, Op, Type, TypeExt, Value};
-
+use crate::ir::{Access, AttributeExt, Op, Type, TypeExt, Value, mark};
 
 /// The most arrays of one op. Each may need a tile on the stack.
 const MAX_OPERANDS: usize = 40;
@@ -39,7 +38,8 @@ impl<'c> Nest<'c> {
         let runs_once = |position: &usize| {
             let sizes =
                 operands.iter().flat_map(|operand| operand.axes.iter().zip(operand.value.ty().sizes()));
-            !op.has(mark::FUSED) && sizes.filter(|(axis, _)| **axis == Some(*position)).all(|(_, size)| size == 1)
+            !op.has(mark::FUSED)
+                && sizes.filter(|(axis, _)| **axis == Some(*position)).all(|(_, size)| size == 1)
         };
         let kept: Vec<_> = (0..loops).filter(|position| !runs_once(position)).collect();
         let renumber = |old: usize| kept.iter().position(|&position| position == old);

@@ -48,7 +48,7 @@ impl Kind {
 
 impl<'c> Stage<'c> {
     /// Gives a map whose loops are in their order as few of them as it can have, and at least two.
-    pub fn arrange_map(&mut self, b: &Builder<'c>) {
+    pub(super) fn arrange_map(&mut self, b: &Builder<'c>) {
         self.merge_known(b);
         self.reorder(b, &Vec::from_iter(0..self.loops.len()), 2_usize.saturating_sub(self.loops.len()));
     }
@@ -68,7 +68,7 @@ impl<'c> Stage<'c> {
     }
 
     /// Keeps these loops, in this order, inside `padding` new ones that run once.
-    fn reorder(&mut self, b: &Builder<'c>, order: &[usize], padding: usize) {
+    pub(super) fn reorder(&mut self, b: &Builder<'c>, order: &[usize], padding: usize) {
         let once = Loop { size: b.i64(1), reduced: false };
         self.loops =
             std::iter::repeat_n(once, padding).chain(order.iter().map(|&at| self.loops[at])).collect();

@@ -49,7 +49,7 @@ pub struct Cursor<'c> {
     pub local: Option<usize>,
     /// In an unrolled stage, its place in a row whose every column has a cursor. The pointer is the row's.
     pub field: Option<i64>,
-    /// How many bytes past each load memory is asked for, where the CPU would not foresee it.
+    /// How many bytes past each load memory is asked for, if not as usual.
     pub prefetch: Option<Value<'c>>,
 }
 
@@ -121,7 +121,8 @@ impl<'c> Stage<'c> {
                 strides,
                 last,
                 local: array.local,
-field: None, prefetch: None,
+                field: None,
+                prefetch: None,
             }
         };
         let read = |at: usize| {
@@ -131,7 +132,17 @@ field: None, prefetch: None,
         for &(value, along) in &nest.indices {
             let strides = (0..sizes.len()).map(|position| b.i64((along == Some(position)).into())).collect();
             let (role, element) = (Role::Index, value.ty());
-            cursors.push(Cursor { role, value, element, pointer: zero, strides, last: None, local: None, field: None, prefetch: None });
+            cursors.push(Cursor {
+                role,
+                value,
+                element,
+                pointer: zero,
+                strides,
+                last: None,
+                local: None,
+                field: None,
+                prefetch: None,
+            });
         }
         for (&(value, combiner), access, (array, start)) in
             itertools::izip!(&nest.results, nest.outputs(), outputs)
@@ -169,7 +180,8 @@ field: None, prefetch: None,
                 strides,
                 last,
                 local: None,
-field: None, prefetch: None,
+                field: None,
+                prefetch: None,
             }
         };
         Self {

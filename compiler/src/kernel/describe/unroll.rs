@@ -1,11 +1,12 @@
 //! Unrolls a short inner loop, so that vectors run across many rows instead of along one of a few elements.
 //!
-//! The stages of a row kernel become one map. Its reductions keep the order that `rows` gives them.
+//! The stages of a row kernel become one map. So does a reduction down a few rows. Each reduction keeps the
+//! order that its own kind of kernel gives it.
 
 use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
-use super::{Combiner, Cursor, MAX_STEP, Role, Stage};
+use super::{Combiner, Cursor, Kind, MAX_STEP, Role, Stage};
 use crate::ir::{Builder, Mapping, Op, Value};
 
 /// The longest row of a map that is unrolled. A longer one fills enough of a vector.
@@ -14,8 +15,37 @@ const MAX_MAPPED: i64 = 4;
 const MIN_ROWS: i64 = 64;
 const MAX_COST: i64 = 400;
 
-/// Whether the stages of a map or a row kernel should be unrolled.
-pub fn suits(stages: &[Stage]) -> bool {
+/// The map that does the work of a kernel's stages, if they are worth unrolling, and the op that holds its
+/// body. That is to be erased once the map has been emitted.
+pub fn unrolled<'c>(b: &Builder<'c>, kind: Kind, stages: &[Stage<'c>]) -> Option<(Stage<'c>, Op<'c>)> {
+    let mut stages = stages.to_vec();
+    let inner = stages[0].inner();
+    match kind {
+        Kind::Product => return None,
+        Kind::Columns => stages[0].reorder(b, &Vec::from_iter((0..inner - 1).chain([inner, inner - 1])), 0),
+        Kind::Map | Kind::Rows => {}
+    }
+    if !suits(&stages) {
+        return None;
+    }
+    let holder = b.op("scf.execute_region").regions(1).build();
+    let body = b.inside(holder, 0, &[]);
+    let mut map =
+        Unrolled { b, kind, body, reads: Vec::new(), writes: Vec::new(), rows: FxHashMap::default() };
+    stages.iter().for_each(|stage| map.add(stage));
+    let mut map = Stage {
+        loops: stages[0].loops[..inner].to_vec(),
+        cursors: [map.reads, map.writes].concat(),
+        ops: body.block().ops().into(),
+        lines: stages.iter().flat_map(|stage| stage.lines.iter().copied()).collect(),
+        fastest: inner - 1,
+        is_product: false,
+    };
+    map.arrange_map(b);
+    Some((map, holder))
+}
+
+fn suits(stages: &[Stage]) -> bool {
     let most = if stages[0].reductions().next().is_some() { MAX_STEP } else { MAX_MAPPED };
     let cost = |stage: &Stage| {
         let (across, inner) = (stage.inner() - 1, stage.inner());
@@ -24,29 +54,17 @@ pub fn suits(stages: &[Stage]) -> bool {
             cursor.local.is_some() || cursor.is_uniform() || cursor.strides[across].as_integer().is_some()
         };
         let has_rows = stage.loops[across].size.as_integer().is_none_or(|rows| rows >= MIN_ROWS);
-        (has_rows && !stage.loops[across].reduced && stage.cursors.iter().all(is_known))
-            .then(|| length * (stage.cost() + stage.cursors.len() as i64))
+        (has_rows
+            && stage.loops[..inner].iter().all(|each| !each.reduced)
+            && stage.cursors.iter().all(is_known))
+        .then(|| length * (stage.cost() + stage.cursors.len() as i64))
     };
     stages.iter().map(cost).sum::<Option<i64>>().is_some_and(|cost| cost <= MAX_COST)
 }
 
-/// The map over the outer loops. Its body is built in `holder`, an op that is to be erased after it.
-pub fn unroll<'c>(b: &Builder<'c>, holder: Op<'c>, stages: &[Stage<'c>]) -> Stage<'c> {
-    let (inner, body) = (stages[0].inner(), b.inside(holder, 0, &[]));
-    let mut map = Unrolled { b, body, reads: Vec::new(), writes: Vec::new(), rows: FxHashMap::default() };
-    stages.iter().for_each(|stage| map.add(stage));
-    Stage {
-        loops: stages[0].loops[..inner].to_vec(),
-        cursors: [map.reads, map.writes].concat(),
-        ops: body.block().ops().into(),
-        lines: stages.iter().flat_map(|stage| stage.lines.iter().copied()).collect(),
-        fastest: inner - 1,
-        is_product: false,
-    }
-}
-
 struct Unrolled<'a, 'c> {
     b: &'a Builder<'c>,
+    kind: Kind,
     body: Builder<'c>,
     reads: Vec<Cursor<'c>>,
     writes: Vec<Cursor<'c>>,
@@ -82,7 +100,11 @@ impl<'c> Unrolled<'_, 'c> {
             if cursor.local.is_none() {
                 let role = Role::Write { streams: self.b.bool(false) };
                 let fields = self.fields(cursor, row.len());
-                self.writes.extend(fields.into_iter().zip(&row).map(|(at, &value)| Cursor { role, value, ..at }));
+                self.writes.extend(fields.into_iter().zip(&row).map(|(at, &value)| Cursor {
+                    role,
+                    value,
+                    ..at
+                }));
             }
             self.rows.insert(cursor.pointer, row);
         }
@@ -116,8 +138,11 @@ impl<'c> Unrolled<'_, 'c> {
         (0..count).map(field).collect()
     }
 
-    /// Folds a row by halves, as if it were padded to a power of two.
+    /// Folds a column in turn, and a row by halves, as if it were padded to a power of two.
     fn combine(&self, combiner: Combiner, mut row: Vec<Value<'c>>) -> Value<'c> {
+        if self.kind == Kind::Columns {
+            return row[1..].iter().fold(row[0], |total, &next| self.body.binary(combiner.name, total, next));
+        }
         while row.len() > 1 {
             for (at, high) in row.split_off(row.len().next_power_of_two() / 2).into_iter().enumerate() {
                 row[at] = self.body.binary(combiner.name, row[at], high);

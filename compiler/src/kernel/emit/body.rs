@@ -7,8 +7,8 @@ use crate::ir::{Builder, Compare, Mapping, Op, TypeExt, Value};
 use crate::job::Isa;
 use crate::kernel::describe::{Cursor, Role, Stage};
 
-/// How far ahead of a masked load its memory is asked for. Zen 5 does not prefetch for those by itself,
-/// and past the L2 cache they would take three times as long.
+/// How far ahead of each load its memory is asked for, with AVX-512. Past the L2 cache, that makes plain loads
+/// 5 to 20% faster on Zen 5, and masked ones, which it does not prefetch for by itself, three times as fast.
 const AHEAD_BYTES: i64 = 2048;
 
 /// One run of a stage's inner loop, along which each array repeats or is contiguous.
@@ -123,8 +123,8 @@ impl<'a, 'c> Row<'a, 'c> {
     fn load(&self, b: &Builder<'c>, cursor: &Cursor<'c>, lanes: Lanes<'c>, at: Value<'c>) -> Value<'c> {
         let step = cursor.step().unwrap_or(1);
         let pointer = cursor.ahead(b, b.mul(at, step));
-        let is_unseen = lanes.is_masked() && self.isa == Isa::Avx512 && cursor.local.is_none();
-        let distance = cursor.prefetch.or_else(|| is_unseen.then(|| b.i64(AHEAD_BYTES * step.signum())));
+        let is_streamed = self.isa == Isa::Avx512 && cursor.local.is_none();
+        let distance = cursor.prefetch.or_else(|| is_streamed.then(|| b.i64(AHEAD_BYTES * step.signum())));
         if let Some(distance) = distance.filter(|_| cursor.field.unwrap_or(0) == 0) {
             for line in (0..lanes.count * step.abs() * cursor.element.bytes()).step_by(64) {
                 b.prefetch(b.advance(pointer, b.int_type(8), b.add(distance, line)), 1);

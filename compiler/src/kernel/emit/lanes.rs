@@ -42,7 +42,9 @@ impl Pace {
     pub fn of(stage: &Stage, isa: Isa) -> Self {
         let reads = stage.cursors.iter().filter(|cursor| cursor.is_source() && !cursor.is_uniform());
         // Wide steps would be wasted on short rows, so they are for a map that has none.
-        let is_one_run = stage.loops.len() == 2 && stage.loops[0].size.as_integer() == Some(1) && stage.cursors.iter().all(|cursor| cursor.local.is_none());
+        let is_one_run = stage.loops.len() == 2
+            && stage.loops[0].size.as_integer() == Some(1)
+            && stage.cursors.iter().all(|cursor| cursor.local.is_none());
         let (registers, unroll) = match (stage.cost(), isa) {
             (..=LIGHT, Isa::Avx512) => (1, 2),
             (..=LIGHT, _) => (1, 4),
@@ -101,7 +103,9 @@ impl<'c> Lanes<'c> {
 
     /// The lanes of one vector of a run that is `scale` times as long, less `skipped` elements.
     pub fn piece(self, b: &Builder<'c>, scale: i64, skipped: i64) -> Self {
-        self.tail.filter(|_| scale > 1).map_or(self, |Tail { left, .. }| Self::first(b, self.count, b.max(b.sub(b.mul(left, scale), skipped), 0)))
+        self.tail.filter(|_| scale > 1).map_or(self, |Tail { left, .. }| {
+            Self::first(b, self.count, b.max(b.sub(b.mul(left, scale), skipped), 0))
+        })
     }
 
     /// The same lanes, from the last to the first.
@@ -152,7 +156,8 @@ impl<'c> Lanes<'c> {
             store.set_attribute("nontemporal", ());
             store.set_attribute("alignment", alignment);
         };
-        let streams = self.tail.map_or(streams, |tail| b.and(streams, b.compare(Compare::Ge, tail.left, self.count)));
+        let streams =
+            self.tail.map_or(streams, |tail| b.and(streams, b.compare(Compare::Ge, tail.left, self.count)));
         b.either(streams, bypass, |b| self.store(b, vector, pointer));
     }
 }
@@ -170,7 +175,12 @@ impl<'c> Builder<'c> {
 
     /// Asks for a line to be brought into this level of cache. Any address is allowed.
     pub fn prefetch(&self, pointer: Value<'c>, level: i32) {
-        self.op("llvm.intr.prefetch").operands([pointer]).attr("rw", 0).attr("hint", 4 - level).attr("cache", 1).build();
+        self.op("llvm.intr.prefetch")
+            .operands([pointer])
+            .attr("rw", 0)
+            .attr("hint", 4 - level)
+            .attr("cache", 1)
+            .build();
     }
 
     /// Whether an address is a multiple of `bytes`, a power of two.

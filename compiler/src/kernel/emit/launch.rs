@@ -1,18 +1,17 @@
 //! What a kernel's code needs around its loops: threads, memory, and functions of its own.
 
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
 
 use indexmap::IndexSet;
 use melior::ir::TypeLike;
 use mgcc_runtime::threads::MIN_SHARE_NANOSECONDS;
 use rustc_hash::{FxBuildHasher, FxHashSet};
 
-use crate::ir::{mark, Builder, Compare, Mapping, Op, Type, Value};
+use crate::ir::{Builder, Compare, Mapping, Op, Type, Value, mark};
 use crate::job::Isa;
 use crate::kernel::describe::{Role, Stage};
 use crate::lower::descriptor::null;
 use crate::lower::memory::{allocate, free};
-
 
 /// Past this many bytes of operands, results would not be in the cache for their reader anyway.
 /// Measured with a 32 MiB L3: non-temporal stores make no difference at 16 MiB, and save a quarter at 28.
@@ -30,6 +29,8 @@ pub struct Emitter<'a, 'c> {
     pub name: String,
     /// At the end of the module.
     pub module: Builder<'c>,
+    /// Whether the kernel's stores bypass the cache, if they may.
+    pub streams: Cell<Option<Value<'c>>>,
     /// The symbols that kernels have defined.
     pub defined: &'a RefCell<FxHashSet<String>>,
 }
@@ -87,7 +88,8 @@ impl<'c> Emitter<'_, 'c> {
         body: impl FnOnce(&Builder<'c>, Value<'c>, Value<'c>),
     ) {
         if workers.as_integer() == Some(1) || units.as_integer() == Some(0) {
-            return b.each((0, units, 1), |b, unit| body(b, unit, b.i64(0)));
+            b.each((0, units, 1), |b, unit| body(b, unit, b.i64(0)));
+            return self.fence(b);
         }
         let (word, pointer) = (b.int_type(64), b.pointer_type());
         let mut names = (0..).map(|number| format!("{}.task{number}", self.name));
@@ -95,9 +97,7 @@ impl<'c> Emitter<'_, 'c> {
         let (task, inside) = self.function(&name, &[pointer, word, word, word]);
         let [environment, begin, end, worker] = [0, 1, 2, 3].map(|at| inside.block().argument(at));
         inside.each((begin, end, 1), |b, unit| body(b, unit, worker));
-        if task.descendants().iter().any(|op| op.has("nontemporal") || op.name() == "func.call") {
-            self.fence(&inside);
-        }
+        self.fence(&inside);
         inside.ret(&[]);
 
         let mut captured = IndexSet::<_, FxBuildHasher>::default();
@@ -131,12 +131,13 @@ impl<'c> Emitter<'_, 'c> {
     }
 
     /// Has the stage's stores bypass the cache if it touches too much memory for them to stay there.
-    /// ARM cores notice that by themselves. [`Emitter::parallel`] fences the stores of other threads.
+    /// ARM cores notice that by themselves. [`Emitter::parallel`] fences the stores.
     pub fn stream_if_large(&self, b: &Builder<'c>, stage: &mut Stage<'c>) {
         let bytes = b.mul(stage.count(b, 0..stage.loops.len()), stage.traffic());
         let is_large = b.and(b.bool(self.isa != Isa::Neon), b.compare(Compare::Gt, bytes, STREAM_BYTES));
         for cursor in stage.cursors.iter_mut().filter(|cursor| cursor.local.is_none()) {
             if let Role::Write { streams } = &mut cursor.role {
+                self.streams.set(Some(is_large));
                 *streams = is_large;
             }
         }
@@ -144,10 +145,10 @@ impl<'c> Emitter<'_, 'c> {
 
     /// Orders non-temporal stores before the store that tells another thread that they are done.
     fn fence(&self, b: &Builder<'c>) {
-        if self.isa != Isa::Neon {
+        b.when(self.streams.get().unwrap_or_else(|| b.bool(false)), |b| {
             let fence = b.op("llvm.call_intrinsic").groups(&[&[], &[]]).attr("intrin", "llvm.x86.sse.sfence");
             fence.attr("op_bundle_sizes", &[0_i32; 0][..]).build();
-        }
+        });
     }
 }
 

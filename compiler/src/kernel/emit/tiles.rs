@@ -22,7 +22,11 @@ impl<'c> Stage<'c> {
 
 fn is_strided<'c>(b: &Builder<'c>, cursor: &Cursor<'c>) -> Value<'c> {
     let stride = cursor.strides[cursor.strides.len() - 1];
-    if cursor.is_uniform() || cursor.step().is_some() { b.bool(false) } else { b.compare(Compare::Ne, stride, 1) }
+    if cursor.is_uniform() || cursor.step().is_some() {
+        b.bool(false)
+    } else {
+        b.compare(Compare::Ne, stride, 1)
+    }
 }
 
 impl<'c> Emitter<'_, 'c> {

@@ -101,14 +101,24 @@ impl<'c> Copy<'c> {
         });
     }
 
-    fn transpose(&self, b: &Builder<'c>, row: Value<'c>, column: Value<'c>, is_wide: Value<'c>, streams: Value<'c>) {
+    fn transpose(
+        &self,
+        b: &Builder<'c>,
+        row: Value<'c>,
+        column: Value<'c>,
+        is_wide: Value<'c>,
+        streams: Value<'c>,
+    ) {
         let (lanes, count) = (Lanes::all(self.block), self.block);
         let (source, target) =
             (self.from.at(b, self.element, row, column), self.to.at(b, self.element, row, column));
         let line =
             |b: &Builder<'c>, first, stride, at: i64| b.advance(first, self.element, b.mul(stride, at));
-        let (far, stride) = (b.select(is_wide, source, target), b.select(is_wide, self.from.strides[1], self.to.strides[0]));
-        b.when(b.or(is_wide, b.not(streams)), |b| (0..count).for_each(|at| b.prefetch(line(b, far, stride, LINES_AHEAD + at), 2)));
+        let (far, stride) =
+            (b.select(is_wide, source, target), b.select(is_wide, self.from.strides[1], self.to.strides[0]));
+        b.when(b.or(is_wide, b.not(streams)), |b| {
+            (0..count).for_each(|at| b.prefetch(line(b, far, stride, LINES_AHEAD + at), 2))
+        });
         let load = |at| lanes.load(b, self.element, line(b, source, self.from.strides[1], at));
         let vectors = transposed(b, (0..count).map(load).collect());
         let store = |b: &Builder<'c>, bypasses| {

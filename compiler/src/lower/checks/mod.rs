@@ -13,9 +13,8 @@ mod slices;
 pub(super) use self::promises::unprotect_constants;
 use super::{failure, loops};
 use crate::diagnostic::{Diagnostic, Kind, Result};
-use crate::ir::{mark, Builder, Compare, Op, TypeExt, Value};
+use crate::ir::{Builder, Compare, Op, TypeExt, Value, mark};
 use crate::job::Job;
-
 
 pub fn run(module: Op, job: &Job) -> Result<()> {
     // Before the loads, stores and divisions inside other ops come out, with copies of the same shapes.

@@ -9,7 +9,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::accesses::Access;
 use super::shapes::known_axis;
 use super::{Span, linalg, out_of_bounds};
-use crate::ir::{mark, AttributeExt, Builder, Compare, DYNAMIC, Mapping, Op, TypeExt, Value};
+use crate::ir::{AttributeExt, Builder, Compare, DYNAMIC, Mapping, Op, TypeExt, Value, mark};
 use crate::lower::failure::CHECK;
 
 /// How many ops of one index are looked at, which keeps compile time linear.

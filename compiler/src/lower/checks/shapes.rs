@@ -5,7 +5,7 @@ use std::ops::Range;
 use melior::ir::TypeLike;
 
 use super::{check_unless, distance};
-use crate::ir::{mark, Builder, Compare, DYNAMIC, Op, TypeExt, Value};
+use crate::ir::{Builder, Compare, DYNAMIC, Op, TypeExt, Value, mark};
 use crate::lower::descriptor::{is_plain, is_unranked, stored_bytes};
 use crate::lower::memory::saturating_product;
 

@@ -15,7 +15,7 @@ use super::descriptor::{field, is_array, is_unranked, llvm_type, pack, slot, slo
 use super::memory::free;
 use super::{frame, symbols};
 use crate::diagnostic::{Diagnostic, Kind, Result};
-use crate::ir::{mark, AttributeExt, Builder, Op, Type, TypeExt, Value};
+use crate::ir::{AttributeExt, Builder, Op, Type, TypeExt, Value, mark};
 use crate::job::Job;
 
 /// Marks an entry.
@@ -57,7 +57,9 @@ pub fn run(module: Op, _: &Job) -> Result<()> {
 
 fn keep_name(function: Op) {
     let linkage = function.attribute("linkage").map(|linkage| linkage.to_string()).unwrap_or_default();
-    if let Some(name) = function.symbol().filter(|_| !linkage.contains("internal") && !linkage.contains("private")) {
+    if let Some(name) =
+        function.symbol().filter(|_| !linkage.contains("internal") && !linkage.contains("private"))
+    {
         function.set_attribute(PUBLIC_NAME, name);
     }
 }

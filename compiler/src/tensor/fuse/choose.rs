@@ -123,7 +123,8 @@ impl<'c> Chooser<'_, 'c> {
                 (0..self.root(*stage).extents.len()).filter(|&position| !placement.contains(&Some(position)));
             let root = &self.root(*stage).nest;
             // A reduction down columns comes back to each row for every vector of them.
-            let is_along = |position| position == self.inner(*stage) && (root.reduced[position] || !root.is_reduction());
+            let is_along =
+                |position| position == self.inner(*stage) && (root.reduced[position] || !root.is_reduction());
             node.is_per_row && missing.exactly_one().is_ok_and(is_along)
         };
         let whole_reads =

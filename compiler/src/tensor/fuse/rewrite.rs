@@ -6,7 +6,7 @@ use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
 use super::choose::{Choice, Stage};
 use super::graph::{Graph, Node, Placement};
-use crate::ir::{mark, Access, Builder, Mapping, TypeExt, Value};
+use crate::ir::{Access, Builder, Mapping, TypeExt, Value, mark};
 
 pub fn rewrite<'c>(graph: &Graph<'c>, choice: &Choice<'c>) {
     let mut replacements = Vec::new();
@@ -112,8 +112,12 @@ impl<'a, 'c> Fused<'a, 'c> {
             }
             yielded
         });
-        let marks =
-            [(mark::FUSED, true), (mark::CHECKED, true), (mark::FOLLOWS, follows), (mark::PRODUCT, self.root.nest.is_product)];
+        let marks = [
+            (mark::FUSED, true),
+            (mark::CHECKED, true),
+            (mark::FOLLOWS, follows),
+            (mark::PRODUCT, self.root.nest.is_product),
+        ];
         marks.into_iter().filter(|mark| mark.1).for_each(|(name, _)| op.set_attribute(name, ()));
         stored.into_iter().zip(op.results()).collect()
     }

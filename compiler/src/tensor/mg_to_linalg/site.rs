@@ -3,7 +3,9 @@
 use itertools::Itertools;
 use melior::ir::TypeLike;
 
-use crate::ir::{mark, Access, Attribute, AttributeExt, Builder, Compare, DYNAMIC, Op, Size, Type, TypeExt, Value};
+use crate::ir::{
+    Access, Attribute, AttributeExt, Builder, Compare, DYNAMIC, Op, Size, Type, TypeExt, Value, mark,
+};
 
 /// A verified `mg` op with one result.
 pub struct Site<'a, 'c> {

@@ -3,7 +3,7 @@
 use melior::ir::TypeLike;
 use rustc_hash::FxHashSet;
 
-use crate::ir::{mark, Block, Builder, Op};
+use crate::ir::{Block, Builder, Op, mark};
 
 /// Moves up each check that depends on the block's arguments alone, with the arithmetic that it needs.
 pub fn hoist_checks(block: Block) {

@@ -1,6 +1,6 @@
 //! Moves a slice before a cheap map, such as a cast. Fusion cannot see through a slice, and would store the map.
 
-use crate::ir::{mark, Access, Builder, Mapping, Op, Size, TypeExt, Value};
+use crate::ir::{Access, Builder, Mapping, Op, Size, TypeExt, Value, mark};
 use crate::kernel::describe::{Nest, SIMPLE, op_cost};
 
 /// The most that each slice of a map computes again.
@@ -10,8 +10,11 @@ const MAX_COST: i64 = 2 * SIMPLE;
 pub fn sink<'c>(b: &Builder<'c>, slice: Op<'c>) -> Option<Value<'c>> {
     let (whole, ty) = (slice.operand(0), slice.result(0).ty());
     let nest = Nest::of(whole.definition()?).ok()?;
-    let ([read], [(result, None)]) = (&Vec::from_iter(nest.reads())[..], &nest.results[..]) else { return None };
-    let is_only_sliced = || whole.uses().iter().all(|(user, _)| matches!(user.name(), "tensor.extract_slice" | "tensor.dim"));
+    let ([read], [(result, None)]) = (&Vec::from_iter(nest.reads())[..], &nest.results[..]) else {
+        return None;
+    };
+    let is_only_sliced =
+        || whole.uses().iter().all(|(user, _)| matches!(user.name(), "tensor.extract_slice" | "tensor.dim"));
     if nest.ops.iter().copied().map(op_cost).sum::<i64>() > MAX_COST
         || !nest.indices.is_empty()
         || ty.sizes().len() != whole.ty().sizes().len()
@@ -30,6 +33,9 @@ pub fn sink<'c>(b: &Builder<'c>, slice: Op<'c>) -> Option<Value<'c>> {
         nest.ops.iter().for_each(|&op| _ = b.copy(op, &mut values));
         values.get(result).copied().unwrap_or(*result)
     });
-    [part, map].iter().filter_map(|value| value.definition()).for_each(|op| op.set_attribute(mark::CHECKED, ()));
+    [part, map]
+        .iter()
+        .filter_map(|value| value.definition())
+        .for_each(|op| op.set_attribute(mark::CHECKED, ()));
     Some(map)
 }

@@ -1,0 +1,23 @@
+# What shares a kernel, and what `--explain` says of the rest.
+def chain(a: tensor[?x?], b: tensor[?x?], c: tensor[?x?]) = relu((a + b) * c - a * 0.5) + b
+def softmax(a: tensor[?x?]) = exp(a - row_max(a)) / row_sum(exp(a - row_max(a)))
+def norm(a: tensor[?x?]) = (a - row_mean(a)) / sqrt(row_mean((a - row_mean(a)) ** 2))
+def layer(x: tensor[?x?], w: tensor[?x?], b: tensor[1x?]) = relu(x @ w + b)
+def costly(a: tensor[?x?], b: tensor[1x?]) = a * exp(b)
+def pair(a: tensor[?x?]) = (a + 1, a * 2)
+def axes(a: tensor[?x?x?]) = sum(sum(a, 2), 0)
+def steps(a: tensor[?, ui8]) = f32(a)[1:] - f32(a)[:-1]
+
+# RUN: mgcc %s --explain --cpu x86-64-v3 --target x86_64 | grep -E 'kernel[0-9]|not fused' | sed 's/kernel[0-9]*//' | sort | uniq -c
+# CHECK-DAG: 2 {{.*}}3 passes over each row while it is in the cache{{.*}}no temporary
+# CHECK-DAG: 1 {{.*}}a matrix product with its elementwise epilogue{{.*}}no temporary
+# CHECK-DAG: 1 {{.*}}a reduction along rows{{.*}}no temporary
+# CHECK-DAG: 3 {{.*}}one elementwise loop, on 4 lanes of AVX2, threaded when large; no temporary
+# CHECK-DAG: 1 {{.*}}one elementwise loop, on 8 lanes of AVX2, threaded when large; no temporary
+# CHECK-DAG: 1 {{.*}}writes the temporary tensor<1x?xf64>
+# CHECK-DAG: 1 {{.*}}computed again for each element that it is broadcast to
+# CALL: -e axes '[[[1, 2], [3, 4]], [[5, 6], [7, 8]]]'
+# OUT: [[[14],
+# OUT:   [22]]]
+# CALL: -e steps '[1, 4, 2]'
+# OUT: [3, -2]
