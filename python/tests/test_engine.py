@@ -198,3 +198,19 @@ def test_one_shared_library_needs_no_list():
     engine = mgcc.MlirJitEngine()
     engine.add(code, shared_libs="libm.so.6")
     assert engine["diagonal"](3, 4) == 5
+
+
+def test_an_unranked_result_past_the_limit_on_rank():
+    engine, shape = mgcc.MlirJitEngine(), "1x" * 17
+    engine.add(f"""func.func @deep() -> memref<*xf64> {{
+        %buffer = memref.alloc() : memref<{shape}f64>
+        %any = memref.cast %buffer : memref<{shape}f64> to memref<*xf64>
+        return %any : memref<*xf64>
+    }}""")
+    with pytest.raises(ValueError, match="rank 17.*16"):
+        engine["deep"]()
+
+
+def test_a_number_too_large_for_an_integer():
+    with pytest.raises(mgcc.CompileError, match="i64"):
+        mgcc.MlirJitEngine().add("def f(x: tensor[?, i64]) = x + (1e40 - 1e39)")

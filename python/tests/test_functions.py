@@ -70,6 +70,11 @@ FORMS = [
     lambda a, v: (a.T.reshape(4, 3, 1), a.T.reshape(4, -1), a.reshape(np.array([2, 6]))),
     lambda a, v: (a.sum(1, out=None), np.clip(a, 0, 1, out=None)),
     lambda a, v: (asarray(a) + 1, np.ascontiguousarray(a.T), np.ascontiguousarray(v[0], "f4")),
+    lambda a, v: (
+        np.mean(a.reshape(3, 2, 2), (0, 2)),
+        a.T.var(0, ddof=1),
+        a.reshape(2, 2, 3).std((1, 2), ddof=2),
+    ),
     lambda a, v: (a,),
     updated_in_place,
 ]

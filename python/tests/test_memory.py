@@ -106,3 +106,30 @@ def compile_and_call(k):
 assert growth(compile_and_call, 100) < 2_000_000
 """
     )
+
+
+def test_ops_that_share_a_location_do_not_leak():
+    run_python(
+        RESIDENT
+        + """
+engine = mgcc.MlirJitEngine()
+engine.add('''
+func.func @doubled(%x: tensor<?xf64>, %times: index) -> f64 {
+  %zero = arith.constant 0 : index
+  %one = arith.constant 1 : index
+  %firsts = memref.alloc(%times) : memref<?xf64>
+  %end = scf.for %i = %zero to %times step %one iter_args(%t = %x) -> tensor<?xf64> {
+    %twice = arith.addf %t, %t : tensor<?xf64>
+    %first = tensor.extract %twice[%zero] : tensor<?xf64>
+    memref.store %first, %firsts[%i] : memref<?xf64>
+    scf.yield %twice : tensor<?xf64>
+  }
+  %result = memref.load %firsts[%one] : memref<?xf64>
+  memref.dealloc %firsts : memref<?xf64>
+  return %result : f64
+}''', ["--strip-debuginfo"])
+f, x = engine["doubled"], np.ones(10_000)
+assert f(x, 2) == 4
+assert growth(lambda k: f(x, 2), 500) < 2_000_000
+"""
+    )

@@ -9,6 +9,7 @@ from pathlib import Path
 
 import cloudpickle
 import numpy as np
+import pytest
 
 import mgcc
 from support import REPOSITORY, run_python
@@ -123,3 +124,28 @@ def test_the_command(tmp_path):
     assert run(command, program, "-o", "out").returncode == 0
     assert run("./out", *values).stdout == "[[6, 8],\n [10, 12]]\n"
     assert [run(command, "missing.mg", "--jit").returncode, run(command, "--wrong").returncode] == [1, 2]
+
+
+def test_fork_during_a_compile():
+    run_python("""
+        import os, signal, threading, time, numpy as np, mgcc
+        text = "def f(x: tensor[?]) = {\\n" + "let x = abs(x + 1)\\n" * 1000 + "x\\n}"
+        engine = mgcc.MlirJitEngine()
+        engine.add(text)
+        (thread := threading.Thread(target=engine["f"], args=[np.zeros(3)])).start()
+        time.sleep(0.03)
+        if (child := os.fork()) == 0:
+            signal.alarm(120)
+            os._exit(int(engine["f"](np.zeros(3))[0] != 1000))
+        assert os.waitpid(child, 0)[1] == 0
+        thread.join()
+    """)
+
+
+@pytest.mark.parametrize("order", ["mgcc, numba, jax", "jax, numba, mgcc"])
+def test_beside_other_llvms(order):
+    run_python(f"""
+        import {order}, numpy as np
+        for compile in [{order}] * 2:
+            assert compile.jit(lambda a: a * 2 + 1)(np.arange(3.0)).tolist() == [1, 3, 5]
+    """)

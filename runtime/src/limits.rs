@@ -1,4 +1,4 @@
-//! Every limit of the product. Input past one of the limits on input is refused with a message that names it.
+//! Every limit of the product, as `docs/limits.md` lists them. Input past one of the limits on input is refused with a message that names it.
 
 /// The longest source text, in bytes.
 pub const MAX_SOURCE_BYTES: usize = 256 << 20;

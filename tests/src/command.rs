@@ -54,6 +54,14 @@ fn faults_in_the_program_or_its_inputs_exit_with_1() {
 }
 
 #[test]
+fn names_the_limits_on_a_source_and_its_errors() {
+    let scratch = Scratch::new();
+    scratch.shell("truncate -s 257M huge.mg && mgcc --jit huge.mg").fails(&["huge.mg", "256"]);
+    scratch.write("wrong.mg", "print nothing\n".repeat(150));
+    scratch.shell("mgcc --jit wrong.mg").fails(&["stops at 100 errors"]);
+}
+
+#[test]
 fn says_why_there_is_nothing_to_call() {
     let scratch = Scratch::new();
     scratch.write("v.mlir", "func.func @f(%v: vector<4xf32>) {\nreturn\n}");
@@ -134,7 +142,10 @@ fn never_overwrites_the_input_or_a_header_of_the_users() {
     for line in ["add.mg -o add.mg", "add.mg --emit mg -o ./add.mg", "add.mg -o link", "- -o link < add.mg"] {
         scratch.shell(&format!("mgcc {line}")).fails(&["is the input"]);
     }
-    scratch.shell("mgcc link -o other.mg").fails(&["not a name for an executable"]);
+    scratch.shell("mgcc --jit add.mg [1] [2] --save add.mg").fails(&["is the input"]);
+    for name in ["other.mg", "k.so.1", "k.dylib"] {
+        scratch.shell(&format!("mgcc link -o {name}")).fails(&["not a name for an executable"]);
+    }
     assert_eq!(scratch.read("add.mg"), source);
 
     scratch.shell("mgcc add.mg -o k.o && mgcc add.mg -o k.o && rm k.o").succeeds();

@@ -118,7 +118,7 @@ fn a_child_can_call_and_compile_after_its_parent_used_threads() {
     alone(|| {
         let add = function(ADD);
         let expected = threaded_sum(&add);
-        assert_eq!(expected, 2.0 * 512.0 * 512.0);
+        assert_eq!(expected, 2.0 * 1024.0 * 1024.0);
         // SAFETY: no other thread holds a lock, and the child leaves without running the parent's exit code.
         unsafe {
             let (child, mut outcome) = (libc::fork(), -1);
@@ -163,7 +163,7 @@ fn eight_threads_compile_and_call_at_once() {
                 let own = function(&format!("def add(a: tensor[?x?], b: tensor[?x?]) = a * {factor} + b"));
                 for _ in 0..3 {
                     let sums = [threaded_sum(shared), threaded_sum(&own)];
-                    assert_eq!(sums, [2, factor + 1].map(|each| f64::from(each * 512 * 512)));
+                    assert_eq!(sums, [2, factor + 1].map(|each| f64::from(each * 1024 * 1024)));
                 }
             });
         }
