@@ -32,10 +32,6 @@ pub fn of(object: &[u8], exported: &[String]) -> Result<Vec<u8>> {
 fn hide_all_but(object: &[u8], exported: &[String]) -> object::build::Result<Vec<u8>> {
     let exported: FxHashSet<_> = exported.iter().map(String::as_bytes).collect();
     let mut builder = Builder::read(object)?;
-    // Rust's own bitcode makes `nm` and `ar` load a plugin, which fails unless its LLVM is as new.
-    for section in &mut builder.sections {
-        section.delete = section.name.starts_with(b".llvmbc") || section.name.starts_with(b".llvmcmd");
-    }
     for symbol in &mut builder.symbols {
         if symbol.section.is_some() && !exported.contains(symbol.name.as_slice()) {
             symbol.set_st_info(STB_LOCAL, symbol.st_type());

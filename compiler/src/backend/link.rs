@@ -19,6 +19,10 @@ pub enum Kind {
     Executable,
 }
 
+/// Rust's own bitcode makes `nm` and `ar` load a plugin, which fails unless its LLVM is as new. The table of
+/// significant addresses holds symbols' numbers, which change.
+const DISCARD: &str = "SECTIONS { /DISCARD/ : { *(.llvmbc .llvmcmd .llvm_addrsig) } }";
+
 /// The bytes of the file that holds `object`, which was generated from `module`, and what it needs.
 pub fn link(
     object: Vec<u8>,
@@ -52,6 +56,8 @@ pub fn link(
     linker.arg(file("runtime.a")).arg("-o").arg(file("linked")).arg("-Wl,--gc-sections");
     match kind {
         Kind::Archive => {
+            fs::write(file("script"), DISCARD).map_err(scratch)?;
+            linker.arg("-T").arg(file("script"));
             linker.args(["-r", "-nostdlib", "-Wl,--strip-debug,--force-group-allocation"]);
             linker.args(exported.iter().flat_map(|name| ["-Xlinker".into(), format!("--undefined={name}")]));
         }

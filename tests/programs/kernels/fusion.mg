@@ -8,14 +8,18 @@ def pair(a: tensor[?x?]) = (a + 1, a * 2)
 def axes(a: tensor[?x?x?]) = sum(sum(a, 2), 0)
 def steps(a: tensor[?, ui8]) = f32(a)[1:] - f32(a)[:-1]
 
-# RUN: mgcc %s --explain --cpu x86-64-v3 --target x86_64 | grep -E 'kernel[0-9]|not fused' | sed 's/kernel[0-9]*//' | sort | uniq -c
-# CHECK-DAG: 2 {{.*}}3 passes over each row while it is in the cache{{.*}}no temporary
-# CHECK-DAG: 1 {{.*}}a matrix product with its elementwise epilogue{{.*}}no temporary
-# CHECK-DAG: 1 {{.*}}a reduction along rows{{.*}}no temporary
-# CHECK-DAG: 3 {{.*}}one elementwise loop, on 4 lanes of AVX2, threaded when large; no temporary
-# CHECK-DAG: 1 {{.*}}one elementwise loop, on 8 lanes of AVX2, threaded when large; no temporary
-# CHECK-DAG: 1 {{.*}}writes the temporary tensor<1x?xf64>
-# CHECK-DAG: 1 {{.*}}computed again for each element that it is broadcast to
+# RUN: mgcc %s --explain --cpu x86-64-v3 --target x86_64 | grep -v ' | '
+# CHECK: :6: not fused with its users: it would be computed again for each element that it is broadcast to
+# CHECK-NEXT: :2: mg.kernel1: one elementwise loop, on 4 lanes of AVX2, threaded when large; no temporary
+# CHECK-NEXT: :3: mg.kernel2: 3 passes over each row {{.*}} no temporary
+# CHECK-NEXT: :4: mg.kernel3: 3 passes over each row {{.*}} no temporary
+# CHECK-NEXT: :5: mg.kernel4: a matrix product with its elementwise epilogue{{.*}} no temporary
+# CHECK-NEXT: :6: mg.kernel5: {{.*}} writes the temporary tensor<1x?xf64>
+# CHECK-NEXT: :6: mg.kernel6: {{.*}} no temporary
+# CHECK-NEXT: :7: mg.kernel7: {{.*}} no temporary
+# CHECK-NEXT: :8: mg.kernel8: a reduction along rows{{.*}} no temporary
+# CHECK-NEXT: :9: mg.kernel9: {{.*}} no temporary
+# CHECK-NOT: kernel
 # CALL: -e axes '[[[1, 2], [3, 4]], [[5, 6], [7, 8]]]'
 # OUT: [[[14],
 # OUT:   [22]]]
