@@ -75,8 +75,8 @@ unsafe extern "C" fn enter<T: Vectorcall>(
     let error = match outcome {
         Ok(Some(result)) => return result.into_ptr(),
         Ok(None) => match this.as_any().getattr(intern!(py, "_fall_back")) {
-            // SAFETY: these are the arguments that CPython gave.
             Ok(method) => {
+                // SAFETY: these are the arguments that CPython gave.
                 return unsafe { ffi::PyObject_Vectorcall(method.as_ptr(), first, flagged_count, names) };
             }
             Err(error) => error,

@@ -64,8 +64,8 @@ impl Resolver {
     }
 
     fn address(&self, name: &str) -> Option<usize> {
-        // SAFETY: the symbol is taken as an address, whatever it is.
         let in_library = |library: &Library| {
+            // SAFETY: the symbol is taken as an address, whatever it is.
             Some(*unsafe { library.get::<*const c_void>(name.as_bytes()) }.ok()? as usize)
         };
         (self.host_functions.get(name).copied())
