@@ -24,6 +24,10 @@ impl<'c> Product<'c> {
     /// `n` is the result's last loop, so a matrix times a vector becomes a vector times a matrix.
     pub fn new(b: &Builder<'c>, stages: &[Stage<'c>]) -> Self {
         let mut terms = stages[0].clone();
+        if let [both, _] = &terms.cursors[..] {
+            // Fusion has found that the factors read the same elements.
+            terms.cursors.insert(0, both.clone());
+        }
         let (mut batch, k) = (terms.positions(false), terms.positions(true)[0]);
         let parallel = batch.clone();
         let repeating = |at: usize| terms.cursors[..2].iter().position(|factor| factor.repeats_along(at));
