@@ -3,32 +3,29 @@
 use std::env;
 use std::hint::black_box;
 
-use criterion::Throughput;
 use mgcc::Tensor;
 use ndarray::{Array2, array};
 
 use crate::kernels::PROGRAM;
-use crate::timer::Timer;
+use crate::timer::{Side, Timer};
 use crate::tools::{STOCK_LOWERING, shell};
-
-pub const CHAINS: [usize; 2] = [1000, 10_000];
 
 pub fn time(timer: &mut Timer) {
     small_call(timer);
     command(timer);
-    CHAINS.into_iter().for_each(|ops| compile(timer, ops));
+    timer.compare("compile", 1, 1, vec![compile("1000_ops", 1000), compile("10000_ops", 10_000)]);
 }
 
 fn small_call(timer: &mut Timer) {
     let (a, b) = (&array![[1.0, 2.0], [3.0, 4.0]], &array![[5.0, 6.0], [7.0, 8.0]]);
-    timer.time(("small_call", "mgcc", 2), Throughput::Elements(4), || {
+    let ours = Side::new("mgcc", || {
         let add = mgcc::compile(PROGRAM).unwrap().function("add").unwrap();
         let mut sum = Array2::<f64>::zeros((2, 2));
         add.call_into((a, b), (&mut sum,)).unwrap();
         assert_eq!(sum, a + b);
         move || add.call_into((black_box(a), black_box(b)), (&mut sum,)).unwrap()
     });
-    timer.time(("small_call", "ndarray", 2), Throughput::Elements(4), || || black_box(a) + black_box(b));
+    timer.compare("small_call", 2, 4, vec![ours, Side::new("ndarray", || || black_box(a) + black_box(b))]);
 }
 
 /// Both sides pay for one bash.
@@ -46,24 +43,25 @@ fn command(timer: &mut Timer) {
             STOCK_LOWERING
         )
     };
-    for (side, line) in [("mgcc", &ours as &dyn Fn() -> String), ("mlir_runner", &theirs)] {
-        timer.time(("command", side, 2), Throughput::Elements(1), || {
+    let side = |name, line: fn() -> String| {
+        Side::new(name, move || {
             let line = line();
             assert!(shell(&line).replace(' ', "").ends_with("[[6,8],\n[10,12]]\n"));
             move || shell(&line)
-        });
-    }
+        })
+    };
+    timer.compare("command", 2, 1, vec![side("mgcc", ours), side("mlir_runner", theirs)]);
 }
 
 /// From text to the first result.
-fn compile(timer: &mut Timer, ops: usize) {
-    let text =
-        format!("def f(x: tensor[?], y: tensor[?]) = {{\n{}x\n}}", "let x = abs(x + y)\n".repeat(ops / 2));
-    timer.time(("compile", "mgcc", ops), Throughput::Elements(ops as u64), || {
-        || {
+fn compile(name: &'static str, ops: usize) -> Side<'static> {
+    Side::new(name, move || {
+        let steps = "let x = abs(x + y)\n".repeat(ops / 2);
+        let text = format!("def f(x: tensor[?], y: tensor[?]) = {{\n{steps}x\n}}");
+        move || {
             let chain = mgcc::compile(&text).unwrap().function("f").unwrap();
             let result: Tensor<f64> = chain.call((&[0.0; 20], &[2.0; 20])).unwrap();
             assert_eq!(result.as_slice(), [ops as f64; 20]);
         }
-    });
+    })
 }

@@ -12,6 +12,8 @@ use crate::ir::{Builder, Op, mark};
 
 /// Each thread pays for reading the module and for setting up LLVM's passes.
 const MOST_SHARES: usize = 4;
+/// Kernels of fewer instructions than this are done before another thread would have begun.
+const LEAST_WEIGHT: usize = 100;
 /// A function costs as much as this many instructions before its first one.
 const FUNCTION_WEIGHT: usize = 30;
 
@@ -39,7 +41,9 @@ impl Shares {
             (kernels.contains(function.get_name().to_bytes()), weight)
         };
         let functions = code.get_functions().map(weigh).collect_vec();
-        let (mut loads, mut owners) = (vec![0; threads::count().min(MOST_SHARES)], vec![0; functions.len()]);
+        let worthwhile = 1 + functions.iter().filter(|it| it.0).map(|it| it.1).sum::<usize>() / LEAST_WEIGHT;
+        let (mut loads, mut owners) =
+            (vec![0; threads::count().min(worthwhile).min(MOST_SHARES)], vec![0; functions.len()]);
         for (at, &(is_kernel, weight)) in functions.iter().enumerate().sorted_by_key(|(_, it)| (it.0, !it.1))
         {
             if is_kernel {

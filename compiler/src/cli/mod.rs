@@ -48,6 +48,8 @@ fn dispatch(arguments: Vec<OsString>) -> u8 {
     };
     match program {
         Ok(program) => {
+            // The process is about to end, which is quicker than taking MLIR's context apart.
+            let program = std::mem::ManuallyDrop::new(program);
             run(&program, &flags, &target).unwrap_or_else(|error| report(&error, Some(program.source())))
         }
         Err(error) => report(&error, None),
