@@ -25,6 +25,9 @@ use crate::diagnostic::Result;
 use crate::ir::{Builder, Compare, Fingerprint, Op, Type, Value, run_pipeline};
 use crate::job::Job;
 
+/// The size of a core's L2 cache, or about it.
+const L2_BYTES: i64 = 1 << 20;
+
 /// The kernels of a module.
 pub(crate) struct Kernels<'a, 'c> {
     module: Op<'c>,
@@ -126,6 +129,8 @@ impl<'a, 'c> Kernels<'a, 'c> {
         for &isa in isas {
             let emitter = emitter(isa, is_variant, symbol(isa));
             let (function, inside) = emitter.function(&emitter.name, &types);
+            let is_distant = inside.compare(Compare::Gt, stages[0].bytes(&inside), L2_BYTES);
+            let stages = &stages.iter().map(|stage| Stage { is_distant, ..stage.clone() }).collect_vec();
             match kind {
                 Kind::Map => map::emit(&emitter, &inside, &stages[0]),
                 Kind::Rows => rows::emit(&emitter, &inside, stages),

@@ -22,7 +22,6 @@ pub fn run(module: Op, job: &Job) -> Result<()> {
     let ops = module.functions().into_iter().filter(|op| !op.has(mark::KERNEL)).flat_map(Op::descendants);
     for op in ops.filter(|op| op.name() == "linalg.generic" && op.results().is_empty()).collect_vec() {
         match Nest::of(op) {
-            Ok(nest) if is_small(&nest) => {}
             Ok(nest) => {
                 checks::sizes(op, job);
                 lower(&nest, &mut kernels);
@@ -33,19 +32,10 @@ pub fn run(module: Op, job: &Job) -> Result<()> {
     kernels.finish()
 }
 
-fn is_small(nest: &Nest) -> bool {
-    let size = |position| {
-        let sizes = nest
-            .operands
-            .iter()
-            .filter_map(|operand| Some(operand.value.ty().sizes()[operand.axis_of(position)?]));
-        sizes.max().filter(|&size| size >= 0)
-    };
-    let count = (0..nest.reduced.len()).try_fold(1_i64, |count, position| count.checked_mul(size(position)?));
-    let is_repeated = nest.op.ancestors().any(|op| {
-        op.name().ends_with(".for") || matches!(op.name(), "scf.while" | "scf.forall" | "scf.parallel")
-    });
-    is_repeated && count.is_some_and(|count| count <= SMALL) && !nest.is_product
+fn is_repeated(op: Op) -> bool {
+    let is_loop =
+        |name: &str| name.ends_with(".for") || matches!(name, "scf.while" | "scf.forall" | "scf.parallel");
+    op.ancestors().any(|op| is_loop(op.name()))
 }
 
 fn lower<'c>(nest: &Nest<'c>, kernels: &mut Kernels<'_, 'c>) {
@@ -53,7 +43,10 @@ fn lower<'c>(nest: &Nest<'c>, kernels: &mut Kernels<'_, 'c>) {
     let memrefs = nest.operands.iter().map(|operand| operand.value).filter(|value| is_memref(value.ty()));
     let arrays: rustc_hash::FxHashMap<_, _> =
         memrefs.unique().map(|memref| (memref, Array::of_memref(b, memref))).collect();
-    let mut conditions = Vec::new();
+    let sizes = nest.sizes(|memref| arrays[&memref].sizes.clone());
+    let count = sizes.iter().fold(b.i64(1), |count, &size| b.mul(count, size));
+    let may_be_small = is_repeated(nest.op) && !nest.is_product;
+    let mut conditions = Vec::from_iter(may_be_small.then(|| b.compare(Compare::Gt, count, SMALL)));
     for written in nest.first_output()..nest.operands.len() {
         let output = &nest.operands[written];
         conditions.push(has_distinct_elements(b, &arrays[&output.value]));
@@ -66,7 +59,6 @@ fn lower<'c>(nest: &Nest<'c>, kernels: &mut Kernels<'_, 'c>) {
         }
     }
     let call = |b: &Builder<'c>| {
-        let sizes = nest.sizes(|memref| arrays[&memref].sizes.clone());
         let outputs = nest.outputs().iter().map(|output| (arrays[&output.value].clone(), None)).collect_vec();
         kernels.call(
             b,

@@ -34,11 +34,16 @@ impl<'c> Stage<'c> {
     }
 
     /// The bytes of memory that it touches for each element.
-    pub fn traffic(&self) -> i64 {
+    fn traffic(&self) -> i64 {
         let moving = self.cursors.iter().filter(|cursor| !cursor.is_uniform());
         let stored = moving.filter(|cursor| matches!(cursor.role, Role::Read | Role::Write { .. }));
         let reach = |cursor: &Cursor| cursor.step().filter(|_| cursor.field.is_none()).map_or(1, i64::abs);
         stored.map(|cursor| cursor.element.bytes() * reach(cursor)).sum()
+    }
+
+    /// The bytes of memory that it touches in all.
+    pub fn bytes(&self, b: &Builder<'c>) -> Value<'c> {
+        b.mul(self.count(b, 0..self.loops.len()), self.traffic())
     }
 
     /// About how long one thread takes.

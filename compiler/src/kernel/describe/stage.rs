@@ -25,6 +25,8 @@ pub struct Stage<'c> {
     /// See [`Nest::fastest`].
     pub fastest: usize,
     pub is_product: bool,
+    /// Whether its arrays are too large for the L2 cache, so that asking for them ahead pays.
+    pub is_distant: Value<'c>,
 }
 
 #[derive(Clone, Copy)]
@@ -161,6 +163,7 @@ impl<'c> Stage<'c> {
             lines: nest.op.body().ops().into_iter().map(Op::location).collect(),
             fastest: nest.fastest(Access::last_loop),
             is_product: nest.is_product,
+            is_distant: b.bool(false),
         }
     }
 
@@ -191,6 +194,7 @@ impl<'c> Stage<'c> {
             lines: Rc::new([b.location]),
             fastest: 0,
             is_product: false,
+            is_distant: b.bool(false),
         }
     }
 

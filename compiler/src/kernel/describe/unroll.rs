@@ -40,6 +40,7 @@ pub fn unrolled<'c>(b: &Builder<'c>, kind: Kind, stages: &[Stage<'c>]) -> Option
         lines: stages.iter().flat_map(|stage| stage.lines.iter().copied()).collect(),
         fastest: inner - 1,
         is_product: false,
+        is_distant: b.bool(false),
     };
     map.arrange_map(b);
     Some((map, holder))

@@ -75,13 +75,19 @@ impl<'a, 'c> Row<'a, 'c> {
                 let first = b.splat(b.index_cast(cursor.ahead(b, at), cursor.element), lanes.count);
                 (cursor.value, b.add(first, b.op("vector.step").value(first.ty())))
             }
-            _ => (cursor.value, self.load(b, cursor, lanes, at)),
+            _ => {
+                let step = cursor.step().unwrap_or(1);
+                let pointer = cursor.ahead(b, b.mul(at, step));
+                (cursor.value, lanes.load_stepped(b, cursor.element, pointer, (step, cursor.field)))
+            }
         };
         let cursors = &self.stage.cursors;
         let sources = cursors.iter().filter(|cursor| cursor.is_source() && !cursor.is_uniform());
-        vectors.extend(
-            sources.filter(|cursor| !vectors.contains_key(&cursor.value)).map(load).collect::<Vec<_>>(),
-        );
+        let sources = Vec::from_iter(sources.filter(|cursor| !vectors.contains_key(&cursor.value)));
+        b.when(self.stage.is_distant, |b| {
+            sources.iter().for_each(|cursor| self.prefetch(b, cursor, lanes, at))
+        });
+        vectors.extend(sources.into_iter().map(load));
         let vector = |vectors: &mut Mapping<'c>, value| {
             *vectors.entry(value).or_insert_with(|| self.outside.splat(self.scalar(value), lanes.count))
         };
@@ -120,17 +126,16 @@ impl<'a, 'c> Row<'a, 'c> {
         self.stage.reductions().map(|(cursor, _)| vector(&mut vectors, cursor.value)).collect()
     }
 
-    fn load(&self, b: &Builder<'c>, cursor: &Cursor<'c>, lanes: Lanes<'c>, at: Value<'c>) -> Value<'c> {
+    fn prefetch(&self, b: &Builder<'c>, cursor: &Cursor<'c>, lanes: Lanes<'c>, at: Value<'c>) {
         let step = cursor.step().unwrap_or(1);
+        let usual = || (self.isa == Isa::Avx512).then(|| b.i64(AHEAD_BYTES * step.signum()));
+        let is_first_read =
+            matches!(cursor.role, Role::Read) && cursor.local.is_none() && cursor.field.unwrap_or(0) == 0;
+        let Some(distance) = cursor.prefetch.or_else(usual).filter(|_| is_first_read) else { return };
         let pointer = cursor.ahead(b, b.mul(at, step));
-        let is_streamed = self.isa == Isa::Avx512 && cursor.local.is_none();
-        let distance = cursor.prefetch.or_else(|| is_streamed.then(|| b.i64(AHEAD_BYTES * step.signum())));
-        if let Some(distance) = distance.filter(|_| cursor.field.unwrap_or(0) == 0) {
-            for line in (0..lanes.count * step.abs() * cursor.element.bytes()).step_by(64) {
-                b.prefetch(b.advance(pointer, b.int_type(8), b.add(distance, line)), 1);
-            }
+        for line in (0..lanes.count * step.abs() * cursor.element.bytes()).step_by(64) {
+            b.prefetch(b.advance(pointer, b.int_type(8), b.add(distance, line)), 1);
         }
-        lanes.load_stepped(b, cursor.element, pointer, (step, cursor.field))
     }
 
     /// What stands for a value that does not change: one from outside the body stands for itself.

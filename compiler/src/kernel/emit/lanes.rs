@@ -2,7 +2,7 @@
 
 use crate::ir::{Builder, Compare, Type, TypeExt, Value};
 use crate::job::Isa;
-use crate::kernel::describe::Stage;
+use crate::kernel::describe::{Cursor, Stage};
 
 /// The widths of the two loops that sweep a run.
 #[derive(Clone, Copy)]
@@ -41,10 +41,13 @@ const INTERLEAVED_COST: i64 = 200;
 impl Pace {
     pub fn of(stage: &Stage, isa: Isa) -> Self {
         let reads = stage.cursors.iter().filter(|cursor| cursor.is_source() && !cursor.is_uniform());
-        // Wide steps would be wasted on short rows, so they are for a map that has none.
-        let is_one_run = stage.loops.len() == 2
-            && stage.loops[0].size.as_integer() == Some(1)
-            && stage.cursors.iter().all(|cursor| cursor.local.is_none());
+        // Wide steps would be wasted on short rows, so they are for a map whose rows may all merge.
+        let across = stage.inner().saturating_sub(1);
+        let merges = |cursor: &Cursor| {
+            let is_one_row = stage.loops[across].size.as_integer() == Some(1);
+            cursor.local.is_none() && (is_one_row || cursor.repeats_along(across) == cursor.is_uniform())
+        };
+        let is_one_run = stage.reductions().next().is_none() && stage.cursors.iter().all(merges);
         let (registers, unroll) = match (stage.cost(), isa) {
             (..=LIGHT, Isa::Avx512) => (1, 2),
             (..=LIGHT, _) => (1, 4),

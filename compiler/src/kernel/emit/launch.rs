@@ -66,11 +66,9 @@ impl<'c> Emitter<'_, 'c> {
 
     /// How many threads should share `units` of work that take one about `nanoseconds`.
     pub fn workers(&self, b: &Builder<'c>, units: Value<'c>, nanoseconds: Value<'c>) -> Value<'c> {
-        let is_brief = nanoseconds.as_integer().is_some_and(|time| time < 2 * MIN_SHARE_NANOSECONDS as i64);
-        if is_brief || units.as_integer().is_some_and(|units| units <= 1) {
-            return b.i64(1);
-        }
-        b.call_external("mgrt_workers", &[units, nanoseconds], &[units.ty()])[0]
+        let is_long = b.compare(Compare::Ge, nanoseconds, 2 * MIN_SHARE_NANOSECONDS as i64);
+        let ask = |b: &Builder<'c>| b.call_external("mgrt_workers", &[units, nanoseconds], &[units.ty()]);
+        b.branch(b.and(is_long, b.compare(Compare::Gt, units, 1)), ask, |b| vec![b.i64(1)])[0]
     }
 
     /// How many of `total` things to put in a unit of work: at least 1, and all of them for one thread.
@@ -133,7 +131,7 @@ impl<'c> Emitter<'_, 'c> {
     /// Has the stage's stores bypass the cache if it touches too much memory for them to stay there.
     /// ARM cores notice that by themselves. [`Emitter::parallel`] fences the stores.
     pub fn stream_if_large(&self, b: &Builder<'c>, stage: &mut Stage<'c>) {
-        let bytes = b.mul(stage.count(b, 0..stage.loops.len()), stage.traffic());
+        let bytes = stage.bytes(b);
         let is_large = b.and(b.bool(self.isa != Isa::Neon), b.compare(Compare::Gt, bytes, STREAM_BYTES));
         for cursor in stage.cursors.iter_mut().filter(|cursor| cursor.local.is_none()) {
             if let Role::Write { streams } = &mut cursor.role {
