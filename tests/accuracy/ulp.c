@@ -81,6 +81,11 @@ static double element(const Trial *t, const void *data, int i) {
 // The error in units of the exact result's last place, or infinity for a wrong special value.
 static double error(const Trial *t, double x, double y, double got) {
     const Function *f = t->f;
+    // Most results are the nearest f32, and an error of half a unit at most is not worth long doubles.
+    if (!t->wide && f->unary_double) {
+        float nearest = f->unary_double(x);
+        if (isnan(nearest) ? isnan(got) : nearest == got && !signbit(nearest) == !signbit(got)) return 0;
+    }
     long double exact = f->binary_long ? f->binary_long(x, y) : t->wide ? f->unary_long(x) : f->unary_double(x);
     double rounded = t->wide ? (double)exact : (float)exact;
     if (isnan(rounded) || isnan(got)) return isnan(rounded) && isnan(got) ? 0 : INFINITY;
