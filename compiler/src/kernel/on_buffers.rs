@@ -7,12 +7,12 @@ use itertools::Itertools;
 use mgcc_runtime::Order;
 
 use super::Kernels;
-use super::describe::{Array, Nest, Stage};
+use super::describe::{Array, Nest, Stage, count};
 use crate::diagnostic::Result;
 use crate::ir::{Access, Builder, Compare, Op, TypeExt, Value, is_memref, mark};
 use crate::job::Job;
 use crate::lower::checks;
-use crate::lower::descriptor::address;
+use crate::lower::descriptor::{address, are_apart, widen_span};
 
 /// Inside a loop, an op with at most this many iterations is faster inlined than called.
 const SMALL: i64 = 256;
@@ -44,9 +44,9 @@ fn lower<'c>(nest: &Nest<'c>, kernels: &mut Kernels<'_, 'c>) {
     let arrays: rustc_hash::FxHashMap<_, _> =
         memrefs.unique().map(|memref| (memref, Array::of_memref(b, memref))).collect();
     let sizes = nest.sizes(|memref| arrays[&memref].sizes.clone());
-    let count = sizes.iter().fold(b.i64(1), |count, &size| b.mul(count, size));
     let may_be_small = is_repeated(nest.op) && !nest.is_product;
-    let mut conditions = Vec::from_iter(may_be_small.then(|| b.compare(Compare::Gt, count, SMALL)));
+    let mut conditions =
+        Vec::from_iter(may_be_small.then(|| b.compare(Compare::Gt, count(b, &sizes), SMALL)));
     for written in nest.first_output()..nest.operands.len() {
         let output = &nest.operands[written];
         conditions.push(has_distinct_elements(b, &arrays[&output.value]));
@@ -108,8 +108,7 @@ fn are_independent<'c>(
         return b.bool(true);
     }
     let [one, other] = sides.map(|(side, array)| span(b, array, side.value.ty().bytes()));
-    let is_apart =
-        b.or(b.compare(Compare::AtLeast, one[0], other[1]), b.compare(Compare::AtLeast, other[0], one[1]));
+    let is_apart = are_apart(b, one, other);
     if !may_coincide {
         return is_apart;
     }
@@ -121,13 +120,8 @@ fn are_independent<'c>(
 /// The lowest address of an array's bytes, and one past the highest.
 fn span<'c>(b: &Builder<'c>, array: &Array<'c>, bytes: i64) -> [Value<'c>; 2] {
     let first = address(b, array.pointer);
-    array.sizes.iter().zip(&array.strides).fold(
-        [first, b.add(first, bytes)],
-        |[low, high], (&size, &stride)| {
-            let reach = b.mul(b.sub(size, 1), b.mul(stride, bytes));
-            [b.add(low, b.min(reach, 0)), b.add(high, b.max(reach, 0))]
-        },
-    )
+    let axes = array.sizes.iter().copied().zip(array.strides.iter().copied());
+    axes.fold([first, b.add(first, bytes)], |span, axis| widen_span(b, span, axis, bytes))
 }
 
 /// The memref that this one is a view of.

@@ -107,8 +107,8 @@ impl<'c> Descriptor<'c> {
     pub fn span(self, b: &Builder<'c>) -> [Value<'c>; 2] {
         let first = address(b, self.first(b));
         let ends = self.fold_axes(b, &[first, b.add(first, self.element_bytes)], |b, axis, ends| {
-            let reach = b.mul(b.sub(self.size(b, axis), 1), b.mul(self.stride(b, axis), self.element_bytes));
-            vec![b.add(ends[0], b.min(reach, 0)), b.add(ends[1], b.max(reach, 0))]
+            let axis = (self.size(b, axis), self.stride(b, axis));
+            widen_span(b, [ends[0], ends[1]], axis, self.element_bytes).into()
         });
         [ends[0], ends[1]]
     }
@@ -127,6 +127,22 @@ impl<'c> Descriptor<'c> {
             vec![b.mul(stride[0], self.size(b, axis))]
         });
     }
+}
+
+/// Widens a span of addresses by an axis with this size and stride.
+pub fn widen_span<'c>(
+    b: &Builder<'c>,
+    [low, high]: [Value<'c>; 2],
+    (size, stride): (Value<'c>, Value<'c>),
+    element_bytes: i64,
+) -> [Value<'c>; 2] {
+    let reach = b.mul(b.sub(size, 1), b.mul(stride, element_bytes));
+    [b.add(low, b.min(reach, 0)), b.add(high, b.max(reach, 0))]
+}
+
+/// Whether two spans of addresses share no byte.
+pub fn are_apart<'c>(b: &Builder<'c>, one: [Value<'c>; 2], other: [Value<'c>; 2]) -> Value<'c> {
+    b.or(b.compare(Compare::AtLeast, one[0], other[1]), b.compare(Compare::AtLeast, other[0], one[1]))
 }
 
 pub fn is_unranked(ty: Type) -> bool {

@@ -3,10 +3,10 @@
 use melior::ir::TypeLike;
 use rustc_hash::FxHashMap;
 
-use super::views::{count, is_reshape};
+use super::views::is_reshape;
 use super::{Planner, alloc, dynamic};
 use crate::ir::{Builder, Compare, DYNAMIC, Op, Type, TypeExt, Value, mark};
-use crate::kernel::describe::Array;
+use crate::kernel::describe::{Array, count};
 use crate::lower::descriptor::is_set;
 use crate::tensor::simplify::hoist_checks;
 

@@ -6,7 +6,7 @@ use super::{Planner, alloc};
 use crate::interface::referent;
 use crate::ir::{Builder, Compare, DYNAMIC, Op, Size, TypeExt, Value};
 use crate::job::Job;
-use crate::kernel::describe::Array;
+use crate::kernel::describe::{Array, count};
 use crate::lower::descriptor::{null, pack};
 
 /// Whether the op's result is its first operand's memory, seen in another way.
@@ -156,10 +156,6 @@ fn at<'c>(b: &Builder<'c>, op: Op<'c>, array: &Array<'c>, indices: &[Value<'c>])
         .zip(&array.strides)
         .fold(b.i64(0), |sum, (&index, &stride)| b.add(sum, b.mul(index, stride)));
     b.advance(array.pointer, op.result(0).ty().element(), offset)
-}
-
-pub fn count<'c>(b: &Builder<'c>, sizes: &[Value<'c>]) -> Value<'c> {
-    sizes.iter().fold(b.i64(1), |count, &size| b.mul(count, size))
 }
 
 fn words<'c>(b: &Builder<'c>, indices: Vec<Value<'c>>) -> Vec<Value<'c>> {

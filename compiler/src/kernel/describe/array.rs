@@ -77,3 +77,8 @@ impl<'c> Array<'c> {
         Self { sizes: sizes.to_vec(), strides, ..*self }
     }
 }
+
+/// The number of elements in these sizes.
+pub fn count<'c>(b: &Builder<'c>, sizes: &[Value<'c>]) -> Value<'c> {
+    sizes.iter().fold(b.i64(1), |count, &size| b.mul(count, size))
+}

@@ -8,7 +8,7 @@ mod schedule;
 mod stage;
 mod unroll;
 
-pub use array::Array;
+pub use array::{Array, count};
 pub use combiner::Combiner;
 pub use cost::{SIMPLE, op_cost};
 pub use nest::{Nest, is_lane};

@@ -4,7 +4,7 @@ use super::arguments::{Argument, check_sizes};
 use crate::ir::{Builder, Compare, DYNAMIC, Type, TypeExt, Value};
 use crate::lower::copy::{compact, copy, limit_rank, move_bytes};
 use crate::lower::descriptor::{Descriptor, address, cast, is_array, is_set, is_unranked, llvm_type, null};
-use crate::lower::descriptor::{row_major_words, slot};
+use crate::lower::descriptor::{are_apart, row_major_words, slot};
 use crate::lower::failure::{Fault, require};
 use crate::lower::memory::{allocate, free};
 
@@ -60,10 +60,8 @@ pub fn offer<'c>(
     let written: Vec<_> = outputs.iter().map(span).collect();
     let words = |&index: &usize| {
         let (given, buffer) = (outputs[index].given, outputs[index].buffer(b));
-        let [low, high] = written[index].map_or_else(|| [b.i64(0); 2], |(_, span)| span);
-        let apart = |other: [Value<'c>; 2]| {
-            b.or(b.compare(Compare::AtLeast, low, other[1]), b.compare(Compare::AtLeast, other[0], high))
-        };
+        let own = written[index].map_or_else(|| [b.i64(0); 2], |(_, span)| span);
+        let apart = |other| are_apart(b, own, other);
         let others =
             written.iter().enumerate().filter(|&(other, _)| other != index).flat_map(|(_, span)| *span);
         let clear = others
