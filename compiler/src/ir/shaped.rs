@@ -48,7 +48,11 @@ impl<'c> Builder<'c> {
 
     /// The vector of the indices `0..lanes`.
     pub fn steps(&self, lanes: i64) -> Value<'c> {
-        self.op("vector.step").value(self.index_type().vector_of(lanes))
+        // `vector.step` would call for a whole pass of MLIR's.
+        let (numbers, ty) = (Vec::from_iter(0..lanes), self.index_type().vector_of(lanes));
+        self.op("arith.constant")
+            .attr("value", self.parse_attribute(&format!("dense<{numbers:?}> : {ty}")))
+            .value(ty)
     }
 
     /// Combines a vector's lanes; `kind` is a `vector.kind`, such as `add`.

@@ -20,11 +20,6 @@ impl<'c> Whole<'c> {
         Self::from_sum(x.fma(factor, rounder(x)))
     }
 
-    /// As [`Self::nearest`] where `condition` holds, and 0 elsewhere.
-    pub fn nearest_where(condition: Number<'c>, x: Number<'c>, factor: f64) -> Self {
-        Self::from_sum(condition.select(x.fma(factor, rounder(x)), rounder(x)))
-    }
-
     fn from_sum(sum: Number<'c>) -> Self {
         Self { float: sum - rounder(sum), biased: sum.to_bits() }
     }

@@ -53,7 +53,7 @@ pub fn expm1(x: Number) -> Number {
 pub fn tanh(x: Number) -> Number {
     let a = x.abs().at_most(20.0);
     let large = a.is(Gt, 9.0 / 16.0);
-    let n = Whole::nearest_where(large, a, 2.0 * LOG2_E);
+    let n = Whole::nearest(large.select(a, 0.0), 2.0 * LOG2_E);
     // One part of ln 2 is enough: its error grows as n, and matters as 2^-n.
     let r = n.float.fma(-LN_2 / 2.0, a);
     let square = r * r;

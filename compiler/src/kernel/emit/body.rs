@@ -7,14 +7,19 @@ use crate::ir::{Builder, Compare, Mapping, Op, TypeExt, Value};
 use crate::job::Isa;
 use crate::kernel::describe::{Cursor, Role, Stage};
 
-/// How far ahead of each load its memory is asked for, with AVX-512. Past the L2 cache, that makes plain loads
-/// 5 to 20% faster on Zen 5, and masked ones, which it does not prefetch for by itself, three times as fast.
+/// How far ahead of each load its memory is asked for. Past the L2 cache, that makes plain loads 5 to 20% faster
+/// on Zen 5, and masked ones three times as fast. On Zen 3 only reductions gain, by a tenth.
 const AHEAD_BYTES: i64 = 2048;
+/// So few loads in a step are not worth a second copy without masks.
+const MASKED_LOADS: i64 = 2;
+/// Stores bypass the cache only in whole lines. With three results, half lines take ten times as long.
+const LINE_BYTES: i64 = 64;
 
 /// One run of a stage's inner loop, along which each array repeats or is contiguous.
 pub struct Row<'a, 'c> {
     stage: &'a Stage<'c>,
     isa: Isa,
+    pace: Pace,
     /// Where its scalars end, outside the inner loop.
     outside: Builder<'c>,
     /// The values that do not change along it, computed once.
@@ -37,17 +42,18 @@ impl<'a, 'c> Row<'a, 'c> {
         for &op in stage.ops.iter().filter(|op| !changing.contains(&op.result(0))) {
             b.copy(op, &mut scalars);
         }
+        let pace = Pace::of(stage, isa);
         let streams = |cursor: &Cursor<'c>| match cursor.role {
             Role::Write { streams }
                 if streams.as_integer() != Some(0) && cursor.element.bytes() == stage.widest() =>
             {
-                b.and(streams, b.is_aligned(cursor.pointer, isa.vector_bytes()))
+                b.and(streams, fills_lines(b, stage, cursor))
             }
             _ => b.bool(false),
         };
         let streams = stage.cursors.iter().map(streams).collect();
         let outside = Builder::before(b.bool(false).definition().expect("a constant is an op"));
-        Self { stage, isa, outside, scalars, varying, streams }
+        Self { stage, isa, pace, outside, scalars, varying, streams }
     }
 
     /// Stores the results of a stage that has no loops.
@@ -70,24 +76,17 @@ impl<'a, 'c> Row<'a, 'c> {
         at: Value<'c>,
         mut vectors: Mapping<'c>,
     ) -> Vec<Value<'c>> {
-        let load = |cursor: &Cursor<'c>| match cursor.role {
-            Role::Index => {
-                let first = b.splat(b.index_cast(cursor.ahead(b, at), cursor.element), lanes.count);
-                (cursor.value, b.add(first, b.op("vector.step").value(first.ty())))
-            }
-            _ => {
-                let step = cursor.step().unwrap_or(1);
-                let pointer = cursor.ahead(b, b.mul(at, step));
-                (cursor.value, lanes.load_stepped(b, cursor.element, pointer, (step, cursor.field)))
-            }
-        };
         let cursors = &self.stage.cursors;
         let sources = cursors.iter().filter(|cursor| cursor.is_source() && !cursor.is_uniform());
         let sources = Vec::from_iter(sources.filter(|cursor| !vectors.contains_key(&cursor.value)));
         b.when(self.stage.is_distant, |b| {
             sources.iter().for_each(|cursor| self.prefetch(b, cursor, lanes, at))
         });
-        vectors.extend(sources.into_iter().map(load));
+        let load = |b: &Builder<'c>, lanes| sources.iter().map(|cursor| load(b, cursor, lanes, at)).collect();
+        let pieces: i64 = sources.iter().map(|cursor| cursor.step().map_or(1, i64::abs)).sum();
+        let is_costly = pieces > MASKED_LOADS || sources.iter().any(|cursor| cursor.element.bytes() < 4);
+        let loaded = if is_costly { lanes.unmasked_if_full(b, load) } else { load(b, lanes) };
+        vectors.extend(sources.iter().map(|cursor| cursor.value).zip(loaded));
         let vector = |vectors: &mut Mapping<'c>, value| {
             *vectors.entry(value).or_insert_with(|| self.outside.splat(self.scalar(value), lanes.count))
         };
@@ -110,12 +109,32 @@ impl<'a, 'c> Row<'a, 'c> {
             };
             vectors.insert(op.result(0), result);
         }
-        let is_last_few = lanes.is_masked() && Pace::of(self.stage, self.isa).unroll > 0;
+        let written = cursors.iter().filter(|cursor| matches!(cursor.role, Role::Write { .. }));
+        let results = Vec::from_iter(written.map(|cursor| vector(&mut vectors, cursor.value)));
+        let is_main_step = !lanes.is_masked() || self.pace.unroll == 0;
+        let streams = is_main_step && lanes.count * self.stage.widest() >= LINE_BYTES;
+        lanes.unmasked_if_full(b, |b, lanes| {
+            self.store(b, lanes, at, &results, streams);
+            Vec::new()
+        });
+        self.stage.reductions().map(|(cursor, _)| vector(&mut vectors, cursor.value)).collect()
+    }
+
+    /// `results` has a vector for each cursor that writes.
+    fn store(
+        &self,
+        b: &Builder<'c>,
+        lanes: Lanes<'c>,
+        at: Value<'c>,
+        results: &[Value<'c>],
+        may_stream: bool,
+    ) {
+        let cursors = self.stage.cursors.iter().zip(&self.streams);
+        let written = cursors.filter(|(cursor, _)| matches!(cursor.role, Role::Write { .. }));
         let mut fields = Vec::new();
-        for (cursor, &streams) in cursors.iter().zip(&self.streams) {
-            let Role::Write { .. } = cursor.role else { continue };
-            let (step, streams) = (cursor.step().unwrap_or(1), b.and(streams, b.bool(!is_last_few)));
-            fields.push(vector(&mut vectors, cursor.value));
+        for ((cursor, &streams), &result) in written.zip(results) {
+            let (step, streams) = (cursor.step().unwrap_or(1), b.and(streams, b.bool(may_stream)));
+            fields.push(result);
             if fields.len() as i64 == step {
                 lanes.weave(b, &std::mem::take(&mut fields), |lanes, vector, start| {
                     let pointer = cursor.ahead(b, b.add(b.mul(at, step), start));
@@ -123,12 +142,13 @@ impl<'a, 'c> Row<'a, 'c> {
                 });
             }
         }
-        self.stage.reductions().map(|(cursor, _)| vector(&mut vectors, cursor.value)).collect()
     }
 
     fn prefetch(&self, b: &Builder<'c>, cursor: &Cursor<'c>, lanes: Lanes<'c>, at: Value<'c>) {
         let step = cursor.step().unwrap_or(1);
-        let usual = || (self.isa == Isa::Avx512).then(|| b.i64(AHEAD_BYTES * step.signum()));
+        let pays =
+            self.isa == Isa::Avx512 || (self.isa == Isa::Avx2 && self.stage.reductions().next().is_some());
+        let usual = || pays.then(|| b.i64(AHEAD_BYTES * step.signum()));
         let is_first_read =
             matches!(cursor.role, Role::Read) && cursor.local.is_none() && cursor.field.unwrap_or(0) == 0;
         let Some(distance) = cursor.prefetch.or_else(usual).filter(|_| is_first_read) else { return };
@@ -144,8 +164,30 @@ impl<'a, 'c> Row<'a, 'c> {
     }
 }
 
+/// Whether a row starts on a line, and is long or has neighbours that all do. Streaming the odd short row
+/// makes 17 columns three times as slow.
+fn fills_lines<'c>(b: &Builder<'c>, stage: &Stage<'c>, cursor: &Cursor<'c>) -> Value<'c> {
+    let bytes = b.mul(stage.loops[stage.inner()].size, cursor.element.bytes());
+    let is_whole = b.compare(Compare::Eq, b.and(bytes, LINE_BYTES - 1), 0);
+    b.and(
+        b.is_aligned(cursor.pointer, LINE_BYTES),
+        b.or(is_whole, b.compare(Compare::Ge, bytes, 16 * LINE_BYTES)),
+    )
+}
+
+/// A source's elements from `at` on.
+fn load<'c>(b: &Builder<'c>, cursor: &Cursor<'c>, lanes: Lanes<'c>, at: Value<'c>) -> Value<'c> {
+    if let Role::Index = cursor.role {
+        let first = b.splat(b.index_cast(cursor.ahead(b, at), cursor.element), lanes.count);
+        return b.add(first, b.steps(lanes.count));
+    }
+    let step = cursor.step().unwrap_or(1);
+    lanes.load_stepped(b, cursor.element, cursor.ahead(b, b.mul(at, step)), (step, cursor.field))
+}
+
 /// An op of two operands, in the form that is fastest on this instruction set.
 pub fn apply<'c>(b: &Builder<'c>, isa: Isa, name: &str, x: Value<'c>, y: Value<'c>) -> Value<'c> {
+    const UNORDERED: i64 = 14;
     let how = match name {
         _ if isa == Isa::Neon || !x.ty().is_vector() => return b.binary(name, x, y),
         "arith.maximumf" => Compare::Gt,
@@ -153,14 +195,17 @@ pub fn apply<'c>(b: &Builder<'c>, isa: Isa, name: &str, x: Value<'c>, y: Value<'
         _ => return b.binary(name, x, y),
     };
     // x86's instruction gives its second operand for a NaN or two zeros, so the two orders differ just then.
-    // The OR of their bits keeps a NaN, and has the sign of the lesser. LLVM's own code takes twice as long.
+    // The OR of their bits keeps a NaN and prefers -0, and the AND prefers +0. LLVM's own code takes twice as long.
     let bits = b.int_type(x.ty().bits());
     let [first, second] =
         [(x, y), (y, x)].map(|(x, y)| b.bitcast(b.select(b.compare(how, x, y), x, y), bits));
-    let mut result = b.or(first, second);
-    if how == Compare::Gt {
-        result = b.xor(result, b.and(b.xor(first, second), i64::MIN >> (64 - bits.bits())));
-    }
+    let result = match how {
+        Compare::Gt => {
+            let has_nan = b.op("arith.cmpf").operands([x, y]).attr("predicate", UNORDERED);
+            b.select(has_nan.value(x.ty().with_integers(1)), b.integer(first.ty(), -1), b.and(first, second))
+        }
+        _ => b.or(first, second),
+    };
     b.bitcast(result, x.ty().element())
 }
 

@@ -2,16 +2,6 @@
 
 use crate::ir::{Builder, Compare, Type, TypeExt, Value};
 use crate::job::Isa;
-use crate::kernel::describe::{Cursor, Stage};
-
-/// The widths of the two loops that sweep a run.
-#[derive(Clone, Copy)]
-pub struct Pace {
-    /// The elements in a step of the masked loop.
-    pub lanes: i64,
-    /// How many of those make a step of the main loop. With none, the masked loop does everything.
-    pub unroll: i64,
-}
 
 /// The elements of one step.
 #[derive(Clone, Copy)]
@@ -23,61 +13,11 @@ pub struct Lanes<'c> {
 
 #[derive(Clone, Copy)]
 struct Tail<'c> {
+    isa: Isa,
     /// The elements that are left of the run, which may be more than the lanes.
     left: Value<'c>,
-    mask: Value<'c>,
-}
-
-/// Up to this cost a body is unrolled, since the loop's own instructions would show.
-const LIGHT: i64 = 12;
-/// From this cost on, AVX-512's masks cost nothing beside a body, and a second copy would cost compile time.
-const HEAVY: i64 = 24;
-/// With less than this for each array that it reads, the masks and prefetches of its loads would show.
-const COST_A_READ: i64 = 8;
-/// A heavy body takes up to four registers at once, so that their long chains of latencies overlap, while
-/// they cost this much together. Four make `exp` 18% faster than one does.
-const INTERLEAVED_COST: i64 = 200;
-
-impl Pace {
-    pub fn of(stage: &Stage, isa: Isa) -> Self {
-        let reads = stage.cursors.iter().filter(|cursor| cursor.is_source() && !cursor.is_uniform());
-        // Wide steps would be wasted on short rows, so they are for a map whose rows may all merge.
-        let across = stage.inner().saturating_sub(1);
-        let merges = |cursor: &Cursor| {
-            let is_one_row = stage.loops[across].size.as_integer() == Some(1);
-            cursor.local.is_none() && (is_one_row || cursor.repeats_along(across) == cursor.is_uniform())
-        };
-        let is_one_run = stage.reductions().next().is_none() && stage.cursors.iter().all(merges);
-        let (registers, unroll) = match (stage.cost(), isa) {
-            (..=LIGHT, Isa::Avx512) => (1, 2),
-            (..=LIGHT, _) => (1, 4),
-            (cost, Isa::Avx512) if cost >= HEAVY.max(COST_A_READ * reads.count() as i64) => {
-                let most = if is_one_run { 4 } else { 2 };
-                (1 << (INTERLEAVED_COST / cost).clamp(1, most).ilog2(), 0)
-            }
-            _ => (1, 1),
-        };
-        Self { lanes: (registers * stage.lanes(isa)).min(64), unroll }
-    }
-
-    /// Folds `step` over a run of `length` elements. It gets the position of its first lane.
-    pub fn sweep<'c>(
-        self,
-        b: &Builder<'c>,
-        length: Value<'c>,
-        initial: &[Value<'c>],
-        step: impl Fn(&Builder<'c>, Lanes<'c>, Value<'c>, &[Value<'c>]) -> Vec<Value<'c>>,
-    ) -> Vec<Value<'c>> {
-        let wide = self.lanes * self.unroll;
-        let whole = b.and(length, -wide);
-        let state = b.fold((0, whole, wide), initial, |b, at, state| step(b, Lanes::all(wide), at, state));
-        b.fold((whole, length, self.lanes), &state, |b, at, state| {
-            let divides = length.as_integer().is_some_and(|length| length % self.lanes == 0);
-            let lanes =
-                if divides { Lanes::all(self.lanes) } else { Lanes::first(b, self.lanes, b.sub(length, at)) };
-            step(b, lanes, at, state)
-        })
-    }
+    /// Whether they are the last lanes, and not the first.
+    is_reversed: bool,
 }
 
 impl<'c> Lanes<'c> {
@@ -86,17 +26,9 @@ impl<'c> Lanes<'c> {
     }
 
     /// At most `left` of `count` lanes. `left` is not negative, and `count` at most 64.
-    pub fn first(b: &Builder<'c>, count: i64, left: Value<'c>) -> Self {
-        if left.as_integer().is_some_and(|left| left >= count) {
-            return Self::all(count);
-        }
-        let below = b.not(b.binary("arith.shli", b.i64(-1), left));
-        let mut bits = b.select(b.compare(Compare::Lt, left, count), below, -1);
-        if count < 64 {
-            bits = b.convert("arith.trunci", bits, b.int_type(count as u32));
-        }
-        let mask = b.convert("llvm.bitcast", bits, b.int_type(1).vector_of(count));
-        Self { count, tail: Some(Tail { left, mask }) }
+    pub fn first(isa: Isa, count: i64, left: Value<'c>) -> Self {
+        let is_full = left.as_integer().is_some_and(|left| left >= count);
+        Self { count, tail: (!is_full).then_some(Tail { isa, left, is_reversed: false }) }
     }
 
     /// Whether some lanes may be outside the run.
@@ -104,45 +36,69 @@ impl<'c> Lanes<'c> {
         self.tail.is_some()
     }
 
+    /// Emits `access` on these lanes. Only AVX-512's masks are cheap, so any other set also gets a copy
+    /// with no mask, for when all lanes turn out to be inside.
+    pub fn unmasked_if_full(
+        self,
+        b: &Builder<'c>,
+        access: impl Fn(&Builder<'c>, Self) -> Vec<Value<'c>>,
+    ) -> Vec<Value<'c>> {
+        match self.tail {
+            Some(Tail { isa, left, .. }) if isa != Isa::Avx512 => {
+                let is_full = b.compare(Compare::Ge, left, self.count);
+                b.branch(is_full, |b| access(b, Self::all(self.count)), |b| access(b, self))
+            }
+            _ => access(b, self),
+        }
+    }
+
     /// The lanes of one vector of a run that is `scale` times as long, less `skipped` elements.
     pub fn piece(self, b: &Builder<'c>, scale: i64, skipped: i64) -> Self {
-        self.tail.filter(|_| scale > 1).map_or(self, |Tail { left, .. }| {
-            Self::first(b, self.count, b.max(b.sub(b.mul(left, scale), skipped), 0))
+        self.tail.filter(|_| scale > 1).map_or(self, |Tail { isa, left, .. }| {
+            Self::first(isa, self.count, b.max(b.sub(b.mul(left, scale), skipped), 0))
         })
     }
 
     /// The same lanes, from the last to the first.
-    pub fn reversed(self, b: &Builder<'c>) -> Self {
-        Self { tail: self.tail.map(|tail| Tail { mask: b.reverse(tail.mask), ..tail }), ..self }
+    pub fn reversed(self) -> Self {
+        Self { tail: self.tail.map(|tail| Tail { is_reversed: true, ..tail }), ..self }
     }
 
     /// `inside` in the lanes that are inside the run, and `outside` in the others.
     pub fn blend(self, b: &Builder<'c>, inside: Value<'c>, outside: Value<'c>) -> Value<'c> {
-        self.tail.map_or(inside, |tail| b.select(tail.mask, inside, outside))
+        self.tail.map_or(inside, |tail| b.select(tail.mask(b, inside.ty()), inside, outside))
     }
 
     pub fn load(self, b: &Builder<'c>, element: Type<'c>, pointer: Value<'c>) -> Value<'c> {
         let ty = stored(element).vector_of(self.count);
-        let loaded = self.tail.map_or_else(
-            || b.load(ty, pointer),
-            |Tail { mask, .. }| {
-                // No math function takes its slow branch for a 1.
-                let load = b.op("llvm.intr.masked.load").operands([pointer, mask, b.integer(ty, 1)]);
+        // No math function takes its slow branch for a 1.
+        let outside = || b.integer(ty, 1);
+        let loaded = match self.tail {
+            None => b.load(ty, pointer),
+            Some(tail) if tail.is_copied(ty) => {
+                let room = tail.room(b, outside());
+                tail.copy(b, ty, pointer, room);
+                b.load(ty, room)
+            }
+            Some(tail) => {
+                let load = b.op("llvm.intr.masked.load").operands([pointer, tail.mask(b, ty), outside()]);
                 load.attr("alignment", ty.bytes() as i32).value(ty)
-            },
-        );
+            }
+        };
         from_stored(b, loaded, element)
     }
 
     pub fn store(self, b: &Builder<'c>, vector: Value<'c>, pointer: Value<'c>) {
         let vector = to_stored(b, vector);
+        let ty = vector.ty();
         match self.tail {
-            None => b.store(vector, pointer),
-            Some(Tail { mask, .. }) => {
-                let store = b.op("llvm.intr.masked.store").operands([vector, pointer, mask]);
-                store.attr("alignment", vector.ty().bytes() as i32).build()
+            None => _ = b.store(vector, pointer),
+            Some(tail) if tail.is_copied(ty) => tail.copy(b, ty, tail.room(b, vector), pointer),
+            Some(tail) => {
+                let store = b.op("llvm.intr.masked.store").operands([vector, pointer, tail.mask(b, ty)]);
+                store.attr("alignment", ty.bytes() as i32).build();
             }
-        };
+        }
     }
 
     /// Stores past the cache if `streams` holds and all lanes are inside. `streams` implies `alignment`.
@@ -162,6 +118,48 @@ impl<'c> Lanes<'c> {
         let streams =
             self.tail.map_or(streams, |tail| b.and(streams, b.compare(Compare::Ge, tail.left, self.count)));
         b.either(streams, bypass, |b| self.store(b, vector, pointer));
+    }
+}
+
+/// `ty` is the vector that the tail is of.
+impl<'c> Tail<'c> {
+    /// AVX-512's masks are the bits of an integer. Other sets would take 40 instructions to spread those
+    /// over a vector, so they compare each lane's number.
+    fn mask(self, b: &Builder<'c>, ty: Type<'c>) -> Value<'c> {
+        let count = ty.sizes()[0];
+        let narrow = |x, bits| if bits < 64 { b.convert("arith.trunci", x, b.int_type(bits)) } else { x };
+        let mask = if self.isa == Isa::Avx512 {
+            let below = b.not(b.binary("arith.shli", b.i64(-1), self.left));
+            let bits = b.select(b.compare(Compare::Lt, self.left, count), below, -1);
+            b.convert("llvm.bitcast", narrow(bits, count as u32), b.int_type(1).vector_of(count))
+        } else {
+            let inside = b.splat(narrow(b.min(self.left, count), ty.bits().max(8)), count);
+            b.compare(Compare::Lt, b.index_cast(b.steps(count), inside.ty()), inside)
+        };
+        if self.is_reversed { b.reverse(mask) } else { mask }
+    }
+
+    /// Whether it goes through the stack. Only AVX-512 has masks for narrow elements, and LLVM would
+    /// otherwise make a branch for each, which doubles the compile time.
+    fn is_copied(self, ty: Type<'c>) -> bool {
+        self.isa != Isa::Avx512 && ty.bytes() < 4
+    }
+
+    /// A place on the stack that holds `vector`.
+    fn room(self, b: &Builder<'c>, vector: Value<'c>) -> Value<'c> {
+        let room = b.stack(vector.ty(), 1, 16);
+        b.store(vector, room);
+        room
+    }
+
+    fn copy(self, b: &Builder<'c>, ty: Type<'c>, from: Value<'c>, to: Value<'c>) {
+        let (count, inside) = (b.i64(ty.sizes()[0]), b.min(self.left, ty.sizes()[0]));
+        let skipped = if self.is_reversed { b.sub(count, inside) } else { b.i64(0) };
+        let [from, to] = [from, to].map(|pointer| b.advance(pointer, ty.element(), skipped));
+        b.op("llvm.intr.memcpy")
+            .operands([to, from, b.mul(inside, ty.bytes())])
+            .attr("isVolatile", false)
+            .build();
     }
 }
 

@@ -14,8 +14,8 @@ use crate::lower::descriptor::null;
 use crate::lower::memory::{allocate, free};
 
 /// Past this many bytes of operands, results would not be in the cache for their reader anyway.
-/// Measured with a 32 MiB L3: non-temporal stores make no difference at 16 MiB, and save a quarter at 28.
-const STREAM_BYTES: i64 = 20 << 20;
+/// Measured with a 32 MiB L3: non-temporal stores cost a tenth at 24 MiB, and save as much at 32.
+const STREAM_BYTES: i64 = 28 << 20;
 
 /// The units of work for each thread, so that one that is held up can hand some over.
 const UNITS_A_WORKER: i64 = 16;

@@ -122,13 +122,25 @@ impl<'c> Part<'c> {
 
     /// Splits the number of a unit of work into that of a tile and that of a part.
     pub fn of_unit(&self, b: &Builder<'c>, unit: Value<'c>) -> (Value<'c>, Value<'c>) {
-        let tile = b.div(unit, self.count);
-        (tile, if tile == unit { b.i64(0) } else { b.rem(unit, self.count) })
+        self.if_cut(b, |b| vec![b.div(unit, self.count), b.rem(unit, self.count)], [unit, b.i64(0)])
     }
 
     /// A part's share of `blocks`, which are at least as many as the parts.
     pub fn range(&self, b: &Builder<'c>, part: Value<'c>, blocks: Value<'c>) -> (Value<'c>, Value<'c>) {
-        (b.div(b.mul(blocks, part), self.count), b.div(b.mul(blocks, b.add(part, 1)), self.count))
+        let bounds =
+            |b: &Builder<'c>| [part, b.add(part, 1)].map(|at| b.div(b.mul(blocks, at), self.count)).into();
+        self.if_cut(b, bounds, [b.i64(0), blocks])
+    }
+
+    /// Spares a short reduction the divisions.
+    fn if_cut(
+        &self,
+        b: &Builder<'c>,
+        cut: impl FnOnce(&Builder<'c>) -> Vec<Value<'c>>,
+        whole: [Value<'c>; 2],
+    ) -> (Value<'c>, Value<'c>) {
+        let pair = b.branch(b.compare(Compare::Gt, self.count, 1), cut, |_| whole.into());
+        (pair[0], pair[1])
     }
 
     /// The stage, with its reductions sent to a part's own memory if there are several parts.

@@ -16,7 +16,7 @@ impl<'c> Lanes<'c> {
         let count = self.count;
         if step < 0 {
             let lowest = b.advance(pointer, element, 1 - count);
-            return b.reverse(self.reversed(b).load(b, element, lowest));
+            return b.reverse(self.reversed().load(b, element, lowest));
         }
         let slack = if field.is_some() { 0 } else { step - 1 };
         let starts = Vec::from_iter((0..step).map(|piece| (piece * count).min((step - 1) * count - slack)));

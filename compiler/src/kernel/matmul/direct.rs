@@ -62,7 +62,8 @@ fn row<'c>(b: &Builder<'c>, product: &Product<'c>, right: Tile<'c>, isa: Isa) {
     let (result, finish) = (product.result().0, Row::new(b, &product.finish, isa));
     let enough = n.as_integer().map_or(i64::MAX, |n| (n as u64).next_power_of_two() as i64);
     // Only AVX-512's masks are cheap enough to use on every vector.
-    let pace = Pace { lanes: product.finish.lanes(isa).min(enough), unroll: (isa != Isa::Avx512).into() };
+    let pace =
+        Pace { isa, lanes: product.finish.lanes(isa).min(enough), unroll: (isa != Isa::Avx512).into() };
     pace.sweep(b, n, &[], |b, lanes: Lanes<'c>, column, _| {
         let add_term = |b: &Builder<'c>, term, sum| {
             let x = b.splat(b.load(element, left.at(b, element, b.i64(0), term)), lanes.count);

@@ -98,10 +98,15 @@ impl<'a, 'c> Routines<'a, 'c> {
         row: Value<'c>,
         body: impl Fn(&Builder<'c>, Value<'c>, Value<'c>),
     ) {
-        Pace { lanes: self.lanes, unroll: 1 }.sweep(b, columns, &[], |b, lanes, column, _| {
-            body(b, column, lanes.load(b, self.element, b.advance(row, self.element, column)));
-            Vec::new()
-        });
+        Pace { isa: self.emitter.isa, lanes: self.lanes, unroll: 1 }.sweep(
+            b,
+            columns,
+            &[],
+            |b, lanes, column, _| {
+                body(b, column, lanes.load(b, self.element, b.advance(row, self.element, column)));
+                Vec::new()
+            },
+        );
     }
 
     fn vector(&self) -> Type<'c> {

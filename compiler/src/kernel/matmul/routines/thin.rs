@@ -39,7 +39,7 @@ impl<'c> Routines<'_, 'c> {
         self.on_strip(b, "dots", strip, strip.right.strides[1], |b, strip, spacing| {
             let (element, count) = (self.element, dot_chains(self.element));
             let (ty, whole) = (element.vector_of(count), b.and(strip.depth, -count));
-            let repeated = Lanes::first(b, count, b.sub(b.add(whole, count), strip.depth));
+            let repeated = Lanes::first(self.emitter.isa, count, b.sub(b.add(whole, count), strip.depth));
             b.each((0, strip.columns, 1), |b, column| {
                 let ys = b.advance(strip.right.pointer, element, b.mul(column, spacing));
                 b.each((0, strip.rows, 1), |b, row| {
