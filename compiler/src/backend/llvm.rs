@@ -96,7 +96,7 @@ impl Effort {
     fn new(module: Op, target: &Target) -> Self {
         let (target, level, passes) = match module.has(mark::OPTIMIZE) {
             true => (target.clone(), OptimizationLevel::Aggressive, "default<O3>"),
-            false => (target.untuned(), OptimizationLevel::Default, CHEAP_PASSES),
+            false => (target.untuned(), OptimizationLevel::Less, CHEAP_PASSES),
         };
         // x86 indexes a vector's address for free, and reducing it would be a third of a kernel's compile time.
         let is_free = passes == CHEAP_PASSES && target.architecture() == Architecture::X86_64;
