@@ -41,6 +41,44 @@ impl ArrayClass {
     }
 }
 
+/// All that there is to an aligned array, but for its address and elements.
+pub struct Outline {
+    class: ArrayClass,
+    dtype: Py<PyAny>,
+    /// The size and the stride of each axis.
+    axes: Vec<(usize, isize)>,
+    /// The bits that are 0 in the address of an element.
+    misalignment: usize,
+}
+
+impl Outline {
+    pub fn of(object: &Bound<'_, PyAny>) -> Option<Self> {
+        let array = Array::of(object)?;
+        Some(Self {
+            class: ArrayClass::of(object)?,
+            // SAFETY: every array has a descriptor.
+            dtype: unsafe { Bound::from_borrowed_ptr(object.py(), array.0.descr.cast()) }.unbind(),
+            axes: array.axes().collect(),
+            misalignment: array.dtype()?.part_size() - 1,
+        })
+    }
+
+    /// `object`, if it is of the same class.
+    #[inline(always)]
+    pub fn array<'a>(&self, object: &'a Bound<'_, PyAny>) -> Option<Array<'a>> {
+        Array::of_class(object, &self.class)
+    }
+
+    #[inline(always)]
+    pub fn fits(&self, object: &Bound<'_, PyAny>) -> bool {
+        let Some(array) = self.array(object) else { return false };
+        array.0.descr == self.dtype.as_ptr().cast()
+            && array.data().addr() & self.misalignment == 0
+            && array.shape().len() == self.axes.len()
+            && array.axes().zip(&self.axes).all(|(given, &own)| given == own)
+    }
+}
+
 impl<'a> Array<'a> {
     /// `object`, if it is an `ndarray` and not of a subclass.
     #[inline]
@@ -83,6 +121,16 @@ impl<'a> Array<'a> {
     }
 
     #[inline]
+    fn axes(self) -> impl Iterator<Item = (usize, isize)> {
+        self.shape().iter().copied().zip(self.strides().iter().copied())
+    }
+
+    #[inline]
+    pub fn data(self) -> *mut u8 {
+        self.0.data.cast()
+    }
+
+    #[inline]
     fn each_axis<T>(self, first: *const T) -> &'a [T] {
         // SAFETY: both callers pass one of the array's own lists, which are null only at rank 0.
         if self.0.nd == 0 { &[] } else { unsafe { std::slice::from_raw_parts(first, self.0.nd as usize) } }
@@ -110,7 +158,7 @@ impl<'a> Array<'a> {
         let writable = self.0.flags & npyffi::NPY_ARRAY_WRITEABLE != 0;
         let strides = Strides::Bytes(self.strides());
         // SAFETY: NumPy vouches for the elements that its shape and strides describe.
-        Some(unsafe { View::from_raw(self.dtype()?, self.0.data.cast(), self.shape(), strides, writable) })
+        Some(unsafe { View::from_raw(self.dtype()?, self.data(), self.shape(), strides, writable) })
     }
 
     /// A read-only view with the axes in `order`, a permutation. `room` holds two numbers for each axis.
@@ -124,7 +172,7 @@ impl<'a> Array<'a> {
         // SAFETY: these are the array's own elements in another order, and `isize` is laid out as `usize`.
         unsafe {
             let strides = Strides::Bytes(std::slice::from_raw_parts(strides.as_ptr().cast(), strides.len()));
-            Some(View::from_raw(self.dtype()?, self.0.data.cast(), shape, strides, false))
+            Some(View::from_raw(self.dtype()?, self.data(), shape, strides, false))
         }
     }
 }

@@ -1,6 +1,8 @@
 //! Calls a compiled function, and lets other threads run meanwhile.
 #![allow(unsafe_code)]
 
+use std::cell::Cell;
+
 use mgcc::Function;
 use mgcc::runtime::{Argument, Value, View};
 use pyo3::ffi;
@@ -9,9 +11,29 @@ use smallvec::SmallVec;
 
 /// Calls with more arguments or results than these keep them on the heap.
 pub type Arguments<'a> = SmallVec<[Argument<'a>; 8]>;
-pub type Results = SmallVec<[Value; 2]>;
+type Objects<'py> = SmallVec<[Bound<'py, PyAny>; 4]>;
+
+/// The objects that have been made of a call's results, and the first failure to make one.
+#[derive(Default)]
+pub struct Results<'py>(Objects<'py>, Option<Box<PyErr>>);
+
+impl<'py> Results<'py> {
+    /// Adds what `make` gives for the number of objects so far.
+    #[inline(always)]
+    pub fn add(&mut self, make: impl FnOnce(usize) -> PyResult<Bound<'py, PyAny>>) {
+        if self.1.is_none() {
+            self.1 = make(self.0.len()).map(|object| self.0.push(object)).err().map(Box::new);
+        }
+    }
+
+    #[inline(always)]
+    pub fn objects(&mut self) -> PyResult<&mut Objects<'py>> {
+        self.1.take().map_or(Ok(&mut self.0), |error| Err(*error))
+    }
+}
 
 /// A `brief` call keeps the GIL unless it has to compile: taking it back may cost more than the call.
+/// `receive` always has it.
 #[inline]
 pub fn call(
     py: Python<'_>,
@@ -19,21 +41,23 @@ pub fn call(
     arguments: &[Argument<'_>],
     outputs: &[Option<View<'_>>],
     brief: bool,
-    results: &mut Results,
+    mut receive: impl FnMut(Value),
 ) -> mgcc::Result<()> {
-    let mut detached = None;
+    let detached = Cell::new(None);
     let has_outputs = !outputs.is_empty();
     let select = |layouts| match function.compiled(layouts, has_outputs) {
         Some(entry) if brief => Ok(entry),
         _ => {
-            detached = Some(Detached::new(py));
+            detached.set(Some(Detached::new(py)));
             function.entry(layouts, has_outputs)
         }
     };
+    let receive = |value| {
+        drop(detached.take());
+        receive(value)
+    };
     // SAFETY: the entry is this function's, for these layouts, and `function` keeps it loaded.
-    unsafe {
-        mgcc::runtime::call(function.signature(), arguments, outputs, select, |value| results.push(value))
-    }
+    unsafe { mgcc::runtime::call(function.signature(), arguments, outputs, select, receive) }
 }
 
 /// While this lives, the thread does not hold the GIL. Unlike `Python::detach`, it can begin inside a call.

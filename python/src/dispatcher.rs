@@ -1,12 +1,9 @@
 //! Finds the trace for a call and runs it: the base of `mgcc.Jitted`.
 
-use mgcc::runtime::ErrorKind;
 use pyo3::prelude::*;
 use pyo3::types::{PyDict, PyList, PyTuple};
 use pyo3::{PyTraverseError, PyVisit};
 
-use crate::call::Results;
-use crate::errors::exception;
 use crate::trace::Trace;
 use crate::vectorcall::{self, Slot, Vectorcall};
 
@@ -61,16 +58,8 @@ impl Vectorcall for Dispatcher {
         structure: Option<&Bound<'py, PyAny>>,
     ) -> PyResult<Option<Bound<'py, PyAny>>> {
         for trace in self.traces.bind(py) {
-            let trace = trace.cast_exact::<Trace>()?.get();
-            if !trace.holds(py, arguments, structure)? {
-                continue;
-            }
-            let mut values = Results::new();
-            match trace.run(py, arguments, &mut values) {
-                Ok(()) => return trace.pack(py, &mut values).map(Some),
-                // The sizes may suit another trace. If they suit none, tracing again raises NumPy's error.
-                Err(mgcc::Error::Call(error)) if error.kind == ErrorKind::Check => {}
-                Err(error) => return Err(exception(error)),
+            if let Some(result) = trace.cast_exact::<Trace>()?.get().try_run(py, arguments, structure)? {
+                return Ok(Some(result));
             }
         }
         Ok(None)

@@ -93,24 +93,25 @@ impl Compiled {
                 output => outputs.push(output),
             }
         }
-        let mut values = Results::new();
-        // A loop can make any call long, whatever its arguments.
-        call(py, &self.function, &arguments, &outputs, false, &mut values).map_err(exception)?;
-
-        let mut values = values.into_iter();
-        let mut result = |position: usize| match given.get(position).filter(|object| !object.is_none()) {
-            Some(output) => Ok(output.clone()),
-            None => match values.next().expect("a result that has no output is received") {
+        let mut fresh = Results::default();
+        let receive = |value| {
+            fresh.add(|_| match value {
                 Value::Scalar(dtype, number) => results::number(py, dtype, number),
                 Value::Tensor(tensor) => results::array(py, tensor, None),
-            },
+            })
+        };
+        // A loop can make any call long, whatever its arguments.
+        call(py, &self.function, &arguments, &outputs, false, receive).map_err(exception)?;
+
+        let mut fresh = fresh.objects()?.drain(..);
+        let mut result = |position: usize| match given.get(position).filter(|object| !object.is_none()) {
+            Some(output) => output.clone(),
+            None => fresh.next().expect("a result that has no output is received"),
         };
         match self.function.signature().results.len() {
             0 => Ok(py.None().into_bound(py)),
-            1 => result(0),
-            count => {
-                PyTuple::new(py, (0..count).map(result).collect::<PyResult<Vec<_>>>()?)?.into_bound_py_any(py)
-            }
+            1 => Ok(result(0)),
+            count => PyTuple::new(py, (0..count).map(result))?.into_bound_py_any(py),
         }
         .map(Some)
     }

@@ -12,6 +12,7 @@ mod guard;
 mod pattern;
 mod program;
 mod results;
+mod shortcut;
 mod trace;
 mod vectorcall;
 

@@ -7,7 +7,7 @@ use pyo3::prelude::*;
 use pyo3::types::{PyFloat, PyInt};
 use pyo3::{PyTraverseError, PyVisit, intern};
 
-use crate::arrays::{self, Array, ArrayClass};
+use crate::arrays::{self, Array, ArrayClass, Outline};
 use crate::guard::is_same;
 
 pub struct Pattern {
@@ -83,6 +83,11 @@ impl Pattern {
             }
             Like::Same(example) => is_same(object, example.bind(object.py())),
         }
+    }
+
+    /// The outline of an object that matches, if any array with that outline would match too.
+    pub fn outline(&self, object: &Bound<'_, PyAny>) -> Option<Outline> {
+        matches!(self.like, Like::Array { .. }).then(|| Outline::of(object))?
     }
 
     /// How many numbers [`Self::argument`] needs room for.

@@ -1,6 +1,8 @@
 //! One compiled trace of a NumPy function, with everything that it assumes.
 
-use mgcc::runtime::{Argument, Value};
+use std::sync::OnceLock;
+
+use mgcc::runtime::{Argument, ErrorKind, Value};
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
 use pyo3::types::PyTuple;
@@ -13,14 +15,21 @@ use crate::guard::Guard;
 use crate::pattern::Pattern;
 use crate::program::Program;
 use crate::results;
+use crate::shortcut::Shortcut;
+
+/// So many of the first kinds of brief call get a shortcut, if they can have one.
+const SHORTCUTS: usize = 4;
 
 #[pyclass(frozen, module = "mgcc._native")]
 pub struct Trace {
     function: mgcc::Function,
     /// The keywords of the call, or whatever else tells how its arguments were arranged.
     structure: Option<Py<PyAny>>,
-    arguments: Vec<Pattern>,
-    captured: Vec<(Pattern, Py<PyAny>)>,
+    /// For the arguments, and then for the captured arrays.
+    patterns: Vec<Pattern>,
+    captured: Vec<Py<PyAny>>,
+    /// The positions of the patterns that the program takes.
+    passed: Vec<usize>,
     guards: Vec<Guard>,
     /// For each result, the order of its axes, or `None` for a scalar.
     results: Vec<Option<Vec<usize>>>,
@@ -29,6 +38,7 @@ pub struct Trace {
     /// Up to this many elements in all the arguments, a call keeps the GIL.
     brief_elements: usize,
     room: usize,
+    shortcuts: [OnceLock<Option<Shortcut>>; SHORTCUTS],
 }
 
 #[pymethods]
@@ -37,15 +47,23 @@ impl Trace {
     #[new]
     fn new(program: &Program, traced: &Bound<'_, PyAny>, structure: Option<Py<PyAny>>) -> PyResult<Self> {
         let parameters = |name| traced.getattr(name)?.extract::<Vec<Bound<'_, PyAny>>>();
-        let arguments: Vec<_> = parameters("arguments")?.iter().map(Pattern::new).collect::<PyResult<_>>()?;
-        let capture = |parameter| Ok((Pattern::new(parameter)?, parameter.getattr("example")?.unbind()));
-        let captured: Vec<_> = parameters("captured")?.iter().map(capture).collect::<PyResult<_>>()?;
+        let captured = parameters("captured")?;
+        let patterns = parameters("arguments")?
+            .iter()
+            .chain(&captured)
+            .map(Pattern::new)
+            .collect::<PyResult<Vec<_>>>()?;
         Ok(Self {
             function: program.module.function(traced.getattr("name")?.extract()?).map_err(exception)?,
             structure,
-            room: arguments.iter().chain(captured.iter().map(|pair| &pair.0)).map(Pattern::room).sum(),
-            arguments,
-            captured,
+            room: patterns.iter().map(Pattern::room).sum(),
+            passed: (0..patterns.len()).filter(|&at| patterns[at].passed).collect(),
+            patterns,
+            captured: captured
+                .iter()
+                .map(|it| Ok(it.getattr("example")?.unbind()))
+                .collect::<PyResult<_>>()?,
+            shortcuts: Default::default(),
             guards: traced.getattr("guards")?.extract()?,
             results: traced.getattr("orders")?.extract()?,
             rebuild: traced.getattr("rebuild")?.extract()?,
@@ -55,19 +73,17 @@ impl Trace {
 
     /// Runs the trace on the arguments that it was made from.
     fn run_first<'py>(&self, arguments: &Bound<'py, PyTuple>) -> PyResult<Bound<'py, PyAny>> {
-        let (py, mut values) = (arguments.py(), Results::new());
-        match self.matches_arrays(py, arguments.as_slice()) {
-            true => self.run(py, arguments.as_slice(), &mut values).map_err(exception)?,
-            false => {
-                return Err(PyValueError::new_err("an array was reshaped while its function was traced"));
-            }
+        let (py, mut results) = (arguments.py(), Results::default());
+        if !self.matches(py, arguments.as_slice()) {
+            return Err(PyValueError::new_err("an array was reshaped while its function was traced"));
         }
-        self.pack(py, &mut values)
+        self.run(py, arguments.as_slice(), &mut results).map_err(exception)?;
+        self.pack(py, &mut results)
     }
 
     fn __traverse__(&self, visit: PyVisit<'_>) -> Result<(), PyTraverseError> {
-        self.arguments.iter().try_for_each(|pattern| pattern.traverse(&visit))?;
-        self.captured.iter().try_for_each(|(_, array)| visit.call(array))?;
+        self.patterns.iter().try_for_each(|pattern| pattern.traverse(&visit))?;
+        self.captured.iter().try_for_each(|array| visit.call(array))?;
         self.guards.iter().try_for_each(|guard| guard.traverse(&visit))?;
         visit.call(&self.structure)?;
         visit.call(&self.rebuild)
@@ -75,75 +91,110 @@ impl Trace {
 }
 
 impl Trace {
-    /// Whether the function would trace to the same program for this call.
-    #[inline]
-    pub fn holds(
+    /// What the function returns, if it would trace to the same program for this call.
+    #[inline(always)]
+    pub fn try_run<'py>(
         &self,
-        py: Python<'_>,
-        arguments: &[Bound<'_, PyAny>],
+        py: Python<'py>,
+        objects: &[Bound<'py, PyAny>],
         structure: Option<&Bound<'_, PyAny>>,
-    ) -> PyResult<bool> {
+    ) -> PyResult<Option<Bound<'py, PyAny>>> {
         let same_structure = match (structure, &self.structure) {
             (Some(given), Some(own)) => given.is(own) || given.eq(own)?,
             (given, own) => given.is_none() && own.is_none(),
         };
-        if !same_structure || !self.matches_arrays(py, arguments) {
-            return Ok(false);
+        if !same_structure || objects.len() + self.captured.len() != self.patterns.len() {
+            return Ok(None);
         }
-        self.guards.iter().try_fold(true, |all, guard| Ok(all && guard.holds(py)?))
+        let object = |at| self.object(py, objects, at);
+        let mut shortcuts = self.shortcuts.iter().map_while(OnceLock::get).flatten();
+        let shortcut = shortcuts.find(|it| it.fits(object, |at| self.patterns[at].matches(object(at))));
+        if shortcut.is_none() && !self.matches(py, objects) {
+            return Ok(None);
+        }
+        for guard in &self.guards {
+            if !guard.holds(py)? {
+                return Ok(None);
+            }
+        }
+        let mut results = Results::default();
+        let outcome = match shortcut {
+            Some(shortcut) => shortcut.call(object, |value| results.add(|at| self.result(py, at, value))),
+            None => self.run(py, objects, &mut results),
+        };
+        match outcome {
+            Ok(()) => self.pack(py, &mut results).map(Some),
+            // The sizes may suit another trace. If they suit none, tracing again raises NumPy's error.
+            Err(mgcc::Error::Call(error)) if error.kind == ErrorKind::Check => Ok(None),
+            Err(error) => Err(exception(error)),
+        }
     }
 
-    #[inline]
-    fn matches_arrays(&self, py: Python<'_>, arguments: &[Bound<'_, PyAny>]) -> bool {
-        arguments.len() == self.arguments.len()
-            && self.arguments.iter().zip(arguments).all(|(pattern, object)| pattern.matches(object))
-            && self.captured.iter().all(|(pattern, array)| pattern.matches(array.bind(py)))
+    /// An argument, or after those a captured array.
+    #[inline(always)]
+    fn object<'a, 'py>(
+        &'a self,
+        py: Python<'py>,
+        objects: &'a [Bound<'py, PyAny>],
+        at: usize,
+    ) -> &'a Bound<'py, PyAny> {
+        objects.get(at).unwrap_or_else(|| self.captured[at - objects.len()].bind(py))
     }
 
-    /// Runs the program on arguments that match.
-    #[inline]
-    pub fn run<'py>(
+    fn matches(&self, py: Python<'_>, objects: &[Bound<'_, PyAny>]) -> bool {
+        self.patterns.iter().enumerate().all(|(at, pattern)| pattern.matches(self.object(py, objects, at)))
+    }
+
+    /// Runs the program on arguments that match, and leaves a shortcut if the call is brief.
+    #[inline(never)]
+    fn run<'py>(
         &self,
         py: Python<'py>,
         objects: &[Bound<'py, PyAny>],
-        values: &mut Results,
+        results: &mut Results<'py>,
     ) -> mgcc::Result<()> {
         let mut room = SmallVec::<[usize; 16]>::from_elem(0, self.room);
         let (mut room, mut arguments, mut elements) = (&mut room[..], Arguments::new(), 0_usize);
-        for (at, pattern) in self.arguments.iter().chain(self.captured.iter().map(|pair| &pair.0)).enumerate()
-        {
-            let object = objects.get(at).unwrap_or_else(|| self.captured[at - objects.len()].1.bind(py));
+        for &at in &self.passed {
             // One that cannot be passed is left out, and the call then refuses the count.
-            if pattern.passed
-                && let Some(argument) = pattern.argument(object, &mut room)
-            {
+            if let Some(argument) = self.patterns[at].argument(self.object(py, objects, at), &mut room) {
                 if let Argument::Array(view) = &argument {
                     elements = elements.saturating_add(view.len());
                 }
                 arguments.push(argument);
             }
         }
-        call(py, &self.function, &arguments, &[], elements < self.brief_elements, values)
+        let is_brief = elements < self.brief_elements;
+        let receive = |value| results.add(|at| self.result(py, at, value));
+        call(py, &self.function, &arguments, &[], is_brief, receive)?;
+        if is_brief && let Some(free) = self.shortcuts.iter().find(|place| place.get().is_none()) {
+            let outline = |(at, pattern): (_, &Pattern)| pattern.outline(self.object(py, objects, at));
+            let outlines = self.patterns.iter().enumerate().map(outline).collect();
+            _ = free.set(Shortcut::new(&self.function, outlines, &self.passed, &arguments));
+        }
+        Ok(())
+    }
+
+    #[inline(always)]
+    fn result<'py>(&self, py: Python<'py>, at: usize, value: Value) -> PyResult<Bound<'py, PyAny>> {
+        let Value::Tensor(tensor) = value else { unreachable!("a trace returns tensors") };
+        match &self.results[at] {
+            Some(order) => results::array(py, tensor, Some(order)),
+            None => results::scalar(py, tensor),
+        }
     }
 
     /// What the function returns, from what the program did.
-    #[inline]
-    pub fn pack<'py>(&self, py: Python<'py>, values: &mut Results) -> PyResult<Bound<'py, PyAny>> {
-        let object = |(value, order): (Value, &Option<Vec<usize>>)| {
-            let tensor = value.into_tensor().map_err(exception)?;
-            match order {
-                Some(order) => results::array(py, tensor, Some(order)),
-                None => results::scalar(py, tensor),
-            }
-        };
-        if let ([order], None) = (&self.results[..], &self.rebuild)
-            && let Some(value) = values.pop()
+    #[inline(always)]
+    fn pack<'py>(&self, py: Python<'py>, results: &mut Results<'py>) -> PyResult<Bound<'py, PyAny>> {
+        let objects = results.objects()?;
+        if self.rebuild.is_none()
+            && objects.len() == 1
+            && let Some(only) = objects.pop()
         {
-            return object((value, order));
+            return Ok(only);
         }
-        let objects: SmallVec<[_; 8]> =
-            values.drain(..).zip(&self.results).map(object).collect::<PyResult<_>>()?;
-        let tuple = PyTuple::new(py, objects)?;
+        let tuple = PyTuple::new(py, objects.drain(..))?;
         match &self.rebuild {
             Some(rebuild) => rebuild.bind(py).call1(tuple),
             None => Ok(tuple.into_any()),

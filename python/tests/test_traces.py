@@ -30,6 +30,20 @@ def test_new_sizes_and_numbers_share_a_trace():
     assert traces(check(lambda a, x, k: (a[1:] * (1 - x * 2) + (k + 1)).max(0), *calls)) == 1
 
 
+def test_calls_of_one_shape_read_their_own_arrays():
+    whole = np.arange(48.0).reshape(4, 12)
+    unaligned = np.frombuffer(bytes(1) + whole.tobytes(), offset=1).reshape(4, 12)
+    views = [whole[:2, :3], whole[2:, 5:8], unaligned[:2, :3], whole[::2, ::4], whole[1::2, 1::4], X, X + 1]
+    views += [X.astype("f4"), X.astype("i8"), whole[:3, :2].T, whole[1:, 2:4].T, whole[:3, :3]]
+    for start in range(len(views)):
+        calls = [(a, 0.5 * k, k) for k, a in enumerate((views[start:] + views) * 2)]
+        check(lambda a, x, k: (a * x + WEIGHTS, (a + k).max()), *calls)
+
+
+def test_a_failed_check_does_not_spoil_later_calls():
+    check(lambda a, b: a + b, *[(X, X), (X, X), (X, X.T.copy()), (X, -X)] * 2)
+
+
 def test_dtype_rank_and_ones_each_get_a_trace():
     arrays = [X, X.astype("f4"), X[0], X[:1], X[:, :1]]
     assert traces(check(lambda a: a + 1, *((a,) for a in arrays * 2))) == len(arrays)

@@ -1,6 +1,9 @@
 //! The one way that a host calls compiled code: the command, executables, Rust and Python all come here.
 #![allow(unsafe_code)]
 
+mod prepared;
+
+pub use self::prepared::{Change, Prepared};
 use crate::abi::{DESCRIPTOR_HEADER_SLOTS, Entry, Frame, descriptor_slots};
 use crate::error::counted;
 use crate::limits::MAX_RANK;
@@ -55,14 +58,10 @@ pub unsafe fn call<E: From<Error>>(
     let layouts = staging.pass_arguments(signature, arguments, argument_slots)?;
     staging.pass_outputs(signature, outputs, result_slots)?;
     let entry = select(layouts)?;
-    let mut frame = Frame::new();
     // SAFETY: the slots fit the signature, and describe memory that is borrowed or staged until the end.
-    unsafe { entry(&mut frame, argument_slots.as_mut_ptr(), result_slots.as_mut_ptr()) };
+    let outcome = unsafe { enter(entry, argument_slots, result_slots) };
     staging.write_back()?;
-    if !frame.failure.is_null() {
-        // SAFETY: the entry stored one of its own sites.
-        return Err(unsafe { frame.error() }.into());
-    }
+    outcome?;
 
     let mut rest = &*result_slots;
     for (position, ty) in signature.results.iter().enumerate() {
@@ -78,6 +77,18 @@ pub unsafe fn call<E: From<Error>>(
         }
     }
     Ok(())
+}
+
+/// # Safety
+/// The slots are those of a call of `entry`.
+#[inline(always)]
+unsafe fn enter(entry: Entry, arguments: &mut [i64], results: &mut [i64]) -> Result<()> {
+    let mut frame = Frame::new();
+    // SAFETY: the caller's promise. After a failure, the entry has stored one of its own sites.
+    unsafe {
+        entry(&mut frame, arguments.as_mut_ptr(), results.as_mut_ptr());
+        if frame.failure.is_null() { Ok(()) } else { Err(frame.error()) }
+    }
 }
 
 /// What has to live until the entry returns. In the usual call, all of it stays empty.
@@ -234,7 +245,7 @@ fn scalar(dtype: DType, slots: &[i64]) -> Number {
 
 /// # Safety
 /// An entry has stored a result of type `ty` in `slots`, and no one else takes it.
-#[inline]
+#[inline(always)]
 unsafe fn take_result(ty: &Type, slots: &[i64]) -> Value {
     // SAFETY: the caller's promise. The descriptor of an unranked result is a block of its own.
     unsafe {

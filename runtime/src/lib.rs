@@ -22,7 +22,7 @@ pub mod text;
 pub mod threads;
 mod value;
 
-pub use call::{Argument, call};
+pub use call::{Argument, Change, Prepared, call};
 pub use dtype::{Class, DType};
 pub use error::{Error, ErrorKind, Location, Result};
 pub use layout::{Layout, Layouts, Order};

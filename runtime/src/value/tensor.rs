@@ -59,12 +59,16 @@ impl Tensor {
     ///
     /// # Safety
     /// `descriptor` describes a row-major buffer of this rank and type, whose `allocated` no one else releases.
-    #[inline]
+    #[inline(always)]
     pub(crate) unsafe fn from_descriptor(dtype: DType, rank: usize, descriptor: *const i64) -> Self {
         // SAFETY: the caller's promise.
         let (block, view) = unsafe { (*descriptor.cast(), View::from_descriptor(dtype, rank, descriptor)) };
         let data = NonNull::new(view.data()).unwrap_or(NonNull::<u128>::dangling().cast());
-        Self { block, data, dtype, shape: SmallVec::from_slice(view.shape()) }
+        // A copy of a fixed length needs no call of `memcpy`.
+        let first: [_; 4] = std::array::from_fn(|axis| view.shape().get(axis).copied().unwrap_or(0));
+        let shape =
+            if rank <= first.len() { SmallVec::from_buf_and_len(first, rank) } else { view.shape().into() };
+        Self { block, data, dtype, shape }
     }
 
     /// The same numbers as elements of type `dtype`, if that cast is safe.
@@ -100,7 +104,7 @@ impl Tensor {
     }
 
     /// Gives up the buffer: a block that starts with the elements, for [`pool::release`] or C's `free`.
-    #[inline]
+    #[inline(always)]
     pub fn into_block(mut self) -> *mut u8 {
         let block = std::mem::replace(&mut self.block, std::ptr::null_mut());
         if block != self.as_ptr() && !block.is_null() {
