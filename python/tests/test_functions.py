@@ -92,3 +92,35 @@ def test_the_benchmark_kernels(monkeypatch):
     for cell in catalog.cells("core"):
         if cell.n == 64:
             check(cell.program.formula, cell.draw(), compare=close)
+
+
+@pytest.mark.parametrize("shape", [(700, 3), (3, 700), (5, 70, 4), (70, 2, 9), (4, 300, 2), (40, 40)])
+@pytest.mark.parametrize("axis", [0, 1, -1])
+def test_a_map_of_a_reduction(shape, axis):
+    a = np.random.default_rng(1).integers(-9, 9, shape).astype("f4")
+    b = a.max(axis)
+    check(lambda a, b: np.sqrt((a * a).sum(axis)) + b, (a, b), (a, np.asfortranarray(b)), (a.T.copy().T, b))
+    check(lambda a: (a.min(axis).T > 0).copy(), (a,))
+
+
+@pytest.mark.parametrize(("columns", "kernels"), [(4, 1), (16, 2)])
+def test_a_short_reduction_shares_a_kernel_with_its_map(columns, kernels):
+    engine = mgcc.MlirJitEngine()
+    engine.add("def lengths(a: tensor[?x?]) = sqrt(row_sum(a * a))")
+    assert (engine["lengths"](np.ones((500, columns))) == columns**0.5).all()
+    assert engine["lengths"].ir("vector").count("call @mg.kernel") == kernels
+
+
+def test_slices_of_maps():
+    a, b = np.random.default_rng(2).integers(-9, 9, (2, 30, 4)).astype("f8")
+
+    def overlap(a, b):
+        sides = np.minimum(a[:, None, 2:], b[:, 2:]) - np.maximum(a[:, None, :2], b[:, :2])
+        return abs(sides[..., 0]) * abs(sides[..., 1])
+
+    def shared(a, b):
+        total = a + b[0]
+        return (total * total - a.T.T)[3:-2:2, ::-1], total
+
+    for function in (overlap, shared, lambda a, b: ((a * b)[1:] + 1)[:, 1:3][::-3]):
+        check(function, (a, b), (a[:5], b[:5]), (a[::-1], b))

@@ -18,7 +18,7 @@ use std::ops::RangeFrom;
 use itertools::Itertools;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use self::describe::{Array, Kind, Role, Stage, unrolled};
+use self::describe::{Array, Kind, Role, Stage, unrolled, unrolled_with_map};
 use self::emit::{Emitter, Row, capture};
 use crate::conversion::UNREALIZED_CAST;
 use crate::diagnostic::Result;
@@ -51,11 +51,27 @@ impl<'a, 'c> Kernels<'a, 'c> {
             return Row::new(b, &stages[0], self.job.isas[0]).store_scalars(b);
         }
         let kind = Kind::arrange(b, &mut stages);
-        if let Some((map, holder)) = unrolled(b, kind, &stages) {
-            self.call_arranged(b, Kind::Map, vec![map], &format!("its short axis is unrolled; {remark}"));
-            return holder.erase();
+        match unrolled(b, kind, &stages) {
+            Some(unrolled) => self.call_unrolled(b, unrolled, remark),
+            None => self.call_arranged(b, kind, stages, remark),
         }
-        self.call_arranged(b, kind, stages, remark);
+    }
+
+    /// Emits one call for a reduction and a map of its results, if the reduction is short, and says whether it
+    /// did. For `loops`, see [`unrolled_with_map`].
+    pub fn call_short(
+        &mut self,
+        b: &Builder<'c>,
+        stages: [Stage<'c>; 2],
+        loops: &[Option<usize>],
+        remark: &str,
+    ) -> bool {
+        unrolled_with_map(b, stages, loops).map(|unrolled| self.call_unrolled(b, unrolled, remark)).is_some()
+    }
+
+    fn call_unrolled(&mut self, b: &Builder<'c>, (map, holder): (Stage<'c>, Op<'c>), remark: &str) {
+        self.call_arranged(b, Kind::Map, vec![map], &format!("its short axis is unrolled; {remark}"));
+        holder.erase();
     }
 
     fn call_arranged(&mut self, b: &Builder<'c>, kind: Kind, stages: Vec<Stage<'c>>, remark: &str) {

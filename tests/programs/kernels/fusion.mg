@@ -7,6 +7,7 @@ def costly(a: tensor[?x?], b: tensor[1x?]) = a * exp(b)
 def pair(a: tensor[?x?]) = (a + 1, a * 2)
 def axes(a: tensor[?x?x?]) = sum(sum(a, 2), 0)
 def steps(a: tensor[?, ui8]) = f32(a)[1:] - f32(a)[:-1]
+def areas(low: tensor[?x2], high: tensor[?x2]) = relu(high - low)[:, :1] * relu(high - low)[:, 1:]
 
 # RUN: mgcc %s --explain --cpu x86-64-v3 --target x86_64 | grep -v ' | '
 # CHECK: :6: not fused with its users: it would be computed again for each element that it is broadcast to
@@ -19,9 +20,14 @@ def steps(a: tensor[?, ui8]) = f32(a)[1:] - f32(a)[:-1]
 # CHECK-NEXT: :7: mg.kernel7: {{.*}} no temporary
 # CHECK-NEXT: :8: mg.kernel8: a reduction along rows{{.*}} no temporary
 # CHECK-NEXT: :9: mg.kernel9: {{.*}} no temporary
+# CHECK-NEXT: :10: mg.kernel10: one elementwise loop{{.*}} no temporary
 # CHECK-NOT: kernel
 # CALL: -e axes '[[[1, 2], [3, 4]], [[5, 6], [7, 8]]]'
 # OUT: [[[14],
 # OUT:   [22]]]
 # CALL: -e steps '[1, 4, 2]'
 # OUT: [3, -2]
+# CALL: -e areas '[[0, 1], [2, 2], [5, 0]]' '[[2, 4], [7, 3], [4, 9]]'
+# OUT: [[6],
+# OUT:  [5],
+# OUT:  [0]]

@@ -6,6 +6,8 @@ def wave(a: tensor[?x?]) = {
 def shapes(a: tensor[?x?]) = (reshape(wave(a), 380, 3), reshape(wave(a), 228, 5), reshape(wave(a), 4, 285))
 def rows(a: tensor[?x?]) = a / sqrt(row_sum(a * a)) * prod(a, 1) + col_max(a)
 def columns(a: tensor[?x?]) = (col_sum(a), prod(a, 0))
+def then_rows(a: tensor[?x?]) = exp(row_sum(a * 0.7))
+def then_columns(a: tensor[?x?]) = col_sum(a) * a[:1]
 def stepped(a: tensor[?x?]) = (a[:, ::2] * 3, a[:, ::-1] + a, row_sum(a[:, 1::3]))
 
 # RUN: mgcc --jit %s -e shapes '[[1]]' --save three.npy --save five.npy --save wide.npy
@@ -15,5 +17,9 @@ def stepped(a: tensor[?x?]) = (a[:, ::2] * 3, a[:, ::-1] + a, row_sum(a[:, 1::3]
 # CHECK-COUNT-228: ]
 # CALL: -e columns wide.npy
 # CHECK-COUNT-2: ]]
+# CALL: -e then_rows five.npy
+# CHECK-COUNT-228: ]
+# CALL: -e then_columns wide.npy
+# CHECK: ]]
 # CALL: -e stepped wide.npy
 # CHECK-COUNT-3: ]]

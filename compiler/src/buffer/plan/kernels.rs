@@ -3,11 +3,12 @@
 use itertools::Itertools;
 
 use super::Planner;
-use crate::ir::{Builder, Op, TypeExt, Value};
+use crate::ir::{Builder, Op, Type, TypeExt, Value};
 use crate::kernel::describe::{Array, Nest, Stage};
 
 impl<'c> Planner<'_, '_, 'c> {
-    pub fn run_kernel(&mut self, b: &Builder<'c>, ops: &[Op<'c>]) {
+    /// If the ops are [a pair](super::pairs), `pair` has its loops.
+    pub fn run_kernel(&mut self, b: &Builder<'c>, ops: &[Op<'c>], pair: Option<&Vec<Option<usize>>>) {
         let (mut stages, mut temporaries) = (Vec::new(), Vec::new());
         for op in ops {
             let mut nest = self.nests.remove(op).expect("the function's ops fit");
@@ -43,12 +44,20 @@ impl<'c> Planner<'_, '_, 'c> {
             }
             stages.push(Stage::new(b, &nest, &loops, |tensor| self.arrays[&tensor].clone(), &outputs));
         }
-        let remark = match temporaries.len() {
-            0 => "no temporary".to_owned(),
-            1 => format!("writes the temporary {}", temporaries[0]),
-            _ => format!("writes the temporaries {}", temporaries.iter().format(", ")),
+        let (Some(loops), [reduction, map]) = (pair, &mut stages[..]) else {
+            return self.kernels.call(b, stages, &remark(&temporaries));
         };
-        self.kernels.call(b, stages, &remark);
+        if self.kernels.call_short(b, [reduction.clone(), map.clone()], loops, &remark(&temporaries)) {
+            return;
+        }
+        let between = ops[0].result(0);
+        let array = self.allocate(b, between, &self.arrays[&between].sizes.clone());
+        for (mut stage, temporaries) in stages.into_iter().zip([vec![between.ty()], temporaries]) {
+            for cursor in stage.cursors.iter_mut().filter(|cursor| cursor.local.is_some()) {
+                (cursor.pointer, cursor.local) = (array.pointer, None);
+            }
+            self.kernels.call(b, vec![stage], &remark(&temporaries));
+        }
     }
 
     /// Whether anything needs the tensor's elements in memory. A reduction takes a fill as a scalar.
@@ -58,5 +67,13 @@ impl<'c> Planner<'_, '_, 'c> {
             Some(nest) => nest.elements[at].is_used(),
             None => user.name() != "tensor.dim",
         })
+    }
+}
+
+fn remark(temporaries: &[Type]) -> String {
+    match temporaries {
+        [] => "no temporary".to_owned(),
+        [only] => format!("writes the temporary {only}"),
+        _ => format!("writes the temporaries {}", temporaries.iter().format(", ")),
     }
 }

@@ -6,6 +6,7 @@
 mod arguments;
 mod kernels;
 mod lifetimes;
+mod pairs;
 mod results;
 mod views;
 
@@ -77,7 +78,7 @@ struct Planner<'a, 'j, 'c> {
 }
 
 fn plan<'c>(function: Op<'c>, kernels: &mut Kernels<'_, 'c>, job: &Job) {
-    let results = Results::new(function);
+    let (results, pairs) = (Results::new(function), pairs::find(function));
     let ops = function.body().ops();
     let old: IndexSet<_> = ops.iter().copied().filter(|&op| has_tensors(op)).collect();
     let nests = old.iter().filter_map(|&op| Some((op, Nest::of(op).ok()?))).collect();
@@ -85,13 +86,13 @@ fn plan<'c>(function: Op<'c>, kernels: &mut Kernels<'_, 'c>, job: &Job) {
     let (arrays, scalars) = (arguments::convert(function), Mapping::default());
     let mut planner = Planner { kernels, arrays, nests, scalars, lifetimes, results };
     let mut done = 0;
-    for stages in ops.chunk_by(|_, next| next.has(mark::FOLLOWS)) {
+    for stages in ops.chunk_by(|_, next| next.has(mark::FOLLOWS) || pairs.contains_key(next)) {
         let (op, b) = (stages[0], &Builder::before(stages[0]));
         planner.lifetimes.release(b, done);
         match op.name() {
             "func.return" => planner.give_results(b, op),
             _ if !old.contains(&op) => {}
-            "linalg.generic" => planner.run_kernel(b, stages),
+            "linalg.generic" => planner.run_kernel(b, stages, stages.last().and_then(|map| pairs.get(map))),
             _ => planner.convert(b, op, job),
         }
         done += stages.len();

@@ -14,4 +14,4 @@ pub use cost::{SIMPLE, op_cost};
 pub use nest::{Nest, is_lane};
 pub use schedule::Kind;
 pub use stage::{Cursor, Loop, MAX_STEP, Role, Stage, Window};
-pub use unroll::unrolled;
+pub use unroll::{unrolled, unrolled_with_map};

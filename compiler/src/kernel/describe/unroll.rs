@@ -1,12 +1,12 @@
 //! Unrolls a short inner loop, so that vectors run across many rows instead of along one of a few elements.
 //!
-//! The stages of a row kernel become one map. So does a reduction down a few rows. Each reduction keeps the
-//! order that its own kind of kernel gives it.
+//! The stages of a row kernel become one map. So does a reduction down a few rows, and either may take in the
+//! map after it. Each reduction keeps the order that its own kind of kernel gives it.
 
 use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
-use super::{Combiner, Cursor, Kind, MAX_STEP, Role, Stage};
+use super::{Combiner, Cursor, Kind, Loop, MAX_STEP, Role, Stage};
 use crate::ir::{Builder, Mapping, Op, Value};
 
 /// The longest row of a map that is unrolled. A longer one fills enough of a vector.
@@ -25,9 +25,32 @@ pub fn unrolled<'c>(b: &Builder<'c>, kind: Kind, stages: &[Stage<'c>]) -> Option
         Kind::Columns => stages[0].reorder(b, &Vec::from_iter((0..inner - 1).chain([inner, inner - 1])), 0),
         Kind::Map | Kind::Rows => {}
     }
-    if !suits(&stages) {
-        return None;
-    }
+    suits(&stages).then(|| unroll(b, kind, &stages))
+}
+
+/// As [`unrolled`], for a reduction along one loop and a map of its results. Neither has been arranged.
+/// `loops` has the map's loop for each of the reduction's, and none for the reduced one.
+pub fn unrolled_with_map<'c>(
+    b: &Builder<'c>,
+    [mut reduction, mut map]: [Stage<'c>; 2],
+    loops: &[Option<usize>],
+) -> Option<(Stage<'c>, Op<'c>)> {
+    let kind = if reduction.loops[reduction.fastest].reduced { Kind::Rows } else { Kind::Columns };
+    let order =
+        (0..loops.len()).sorted_by_key(|&at| (loops[at].is_none(), at == reduction.fastest)).collect_vec();
+    reduction.reorder(b, &order, 0);
+    map.reorder(b, &order.iter().filter_map(|&at| loops[at]).collect_vec(), 0);
+    map.loops.push(Loop { size: b.i64(1), reduced: false });
+    map.cursors.iter_mut().for_each(|cursor| cursor.strides.push(b.i64(0)));
+    // Vectors will run along the map's last loop, and its stores must too.
+    let is_along =
+        |cursor: &Cursor| cursor.is_source() || cursor.strides[loops.len() - 2].as_integer() == Some(1);
+    (map.cursors.iter().all(is_along) && suits(std::slice::from_ref(&reduction)))
+        .then(|| unroll(b, kind, &[reduction, map]))
+}
+
+fn unroll<'c>(b: &Builder<'c>, kind: Kind, stages: &[Stage<'c>]) -> (Stage<'c>, Op<'c>) {
+    let inner = stages[0].inner();
     let holder = b.op("scf.execute_region").regions(1).build();
     let body = b.inside(holder, 0, &[]);
     let mut map =
@@ -43,7 +66,7 @@ pub fn unrolled<'c>(b: &Builder<'c>, kind: Kind, stages: &[Stage<'c>]) -> Option
         is_distant: b.bool(false),
     };
     map.arrange_map(b);
-    Some((map, holder))
+    (map, holder)
 }
 
 fn suits(stages: &[Stage]) -> bool {

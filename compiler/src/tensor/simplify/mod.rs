@@ -10,7 +10,7 @@ use melior::ir::TypeLike;
 use rustc_hash::FxHashMap;
 
 pub use self::checks::hoist_checks;
-pub use self::dead::remove_dead;
+pub use self::dead::{is_pure, remove_dead};
 use super::origins::Origins;
 use crate::diagnostic::Result;
 use crate::ir::{Block, Builder, Fingerprint, Op, Value};
@@ -72,7 +72,7 @@ impl<'c> Simplifier<'c> {
     /// Replaces an op with an earlier one that computes or checks the same.
     fn share(&mut self, op: Op<'c>) {
         let mut print = Fingerprint::default();
-        if dead::is_pure(op) && op.name() != "arith.constant" {
+        if is_pure(op) && op.name() != "arith.constant" {
             print.op(op);
         } else if op.name() == "cf.assert" {
             print.value(op.operand(0));
