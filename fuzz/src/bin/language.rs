@@ -1,4 +1,7 @@
 //! The `.mg` language.
 #![no_main]
 
+// MLIR's libraries have a `main` too. The crate that is named last is linked first, so libFuzzer's wins.
+extern crate mgcc_fuzz;
+
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| mgcc_fuzz::check_program("fuzzed.mg", bytes));
