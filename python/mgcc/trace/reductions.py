@@ -79,7 +79,19 @@ def mean(a: Any, axis: Any = None, dtype: Any = None, *, keepdims: bool = False)
 
 
 @traces(np.var)
-def var(a: Any, axis: Any = None, dtype: Any = None, *, ddof: Any = 0, keepdims: bool = False) -> Any:
+def var(
+    a: Any,
+    axis: Any = None,
+    dtype: Any = None,
+    *,
+    ddof: Any = 0,
+    keepdims: bool = False,
+    correction: Any = None,
+) -> Any:
+    if correction is not None:
+        if ddof != 0:
+            raise ValueError("`ddof` and `correction` mean the same, so only one can be given")
+        ddof = correction
     deviation = a - mean(a, axis, dtype, keepdims=True)
     squares = deviation * deviation
     if type(ddof) is int and ddof == 0:
@@ -90,8 +102,16 @@ def var(a: Any, axis: Any = None, dtype: Any = None, *, ddof: Any = 0, keepdims:
 
 
 @traces(np.std)
-def std(a: Any, axis: Any = None, dtype: Any = None, *, ddof: Any = 0, keepdims: bool = False) -> Any:
-    return np.sqrt(var(a, axis, dtype, ddof=ddof, keepdims=keepdims))
+def std(
+    a: Any,
+    axis: Any = None,
+    dtype: Any = None,
+    *,
+    ddof: Any = 0,
+    keepdims: bool = False,
+    correction: Any = None,
+) -> Any:
+    return np.sqrt(var(a, axis, dtype, ddof=ddof, keepdims=keepdims, correction=correction))
 
 
 @traces(np.ptp)
