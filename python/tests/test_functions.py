@@ -111,6 +111,21 @@ def test_a_short_reduction_shares_a_kernel_with_its_map(columns, kernels):
     assert engine["lengths"].ir("vector").count("call @mg.kernel") == kernels
 
 
+@pytest.mark.parametrize("dtype", ["?", "i1", "u1", "i2", "u2"])
+@pytest.mark.parametrize("shape", [(3, 70001), (20011, 35), (900, 3)])
+def test_sums_of_narrow_integers_do_not_overflow(dtype, shape):
+    extremes = (False, True) if dtype == "?" else (np.iinfo(dtype).min, np.iinfo(dtype).max)
+    arrays = [np.full(shape, value, dtype) for value in extremes]
+    arrays += [np.random.default_rng(3).choice(np.array(extremes, dtype), shape), arrays[1][:, ::-1]]
+    check(lambda a: (a.sum(), a.sum(0), a.sum(1), (a > 0).sum(0), (a == 0).sum()), *((a,) for a in arrays))
+
+
+def test_correction_is_ddof():
+    a = np.arange(12.0).reshape(3, 4) ** 2
+    check(lambda a: (np.std(a, axis=0, correction=1), np.var(a, correction=2)), (a,), compare=close)
+    check(lambda a: np.var(a, ddof=1, correction=1), (a,))
+
+
 def test_slices_of_maps():
     a, b = np.random.default_rng(2).integers(-9, 9, (2, 30, 4)).astype("f8")
 

@@ -25,7 +25,8 @@ pub fn emit<'c>(emitter: &Emitter<'_, 'c>, b: &Builder<'c>, stage: &Stage<'c>) {
         cursor.prefetch = Some(b.i64(AHEAD_BYTES));
     }
     let (parallel, columns) = (stage.positions(false), stage.loops[stage.inner()].size);
-    let widest = STRIP_BYTES / stage.widest() / stage.reductions().count().next_power_of_two() as i64;
+    let bytes = stage.reductions().map(|(cursor, _)| cursor.element.bytes()).fold(stage.widest(), i64::max);
+    let widest = STRIP_BYTES / bytes / stage.reductions().count().next_power_of_two() as i64;
     let bands = Grid::new(b, &stage, &stage.positions(true), &[band_rows(b, &stage)]).never_empty(b);
     Part::cut(emitter, b, &stage, |cut| {
         let others = b.mul(stage.count(b, parallel[..parallel.len() - 1].to_vec()), cut.count);
@@ -90,7 +91,7 @@ fn add_band<'c>(
     let (isa, across) = (emitter.isa, band.inner() - 1);
     let idle = band
         .reductions()
-        .map(|(cursor, combiner)| combiner.identity(b, cursor.element.vector_of(lanes.count)));
+        .map(|(cursor, combiner)| combiner.identity(b, band.partial(b, cursor).vector_of(lanes.count)));
     let sums = b.fold((0, band.loops[across].size, 1), &Vec::from_iter(idle), |b, start, sums| {
         let row = band.window(b, &[Window { position: across, start, size: b.i64(1) }]);
         let each = itertools::izip!(band.reductions(), sums, Row::new(b, &row, isa).step(b, lanes, at));
@@ -106,6 +107,7 @@ fn add_band<'c>(
             [value, Total::new(b, combiner, value).error][..places.len()].to_vec()
         };
         let before = b.branch(is_first, start, |b| places.iter().map(|&place| load(b, place)).collect());
+        let sum = cursor.extend(b, sum, cursor.element);
         let total = Total { value: before[0], error: before[places.len() - 1] }.add(b, isa, combiner, sum);
         places
             .iter()

@@ -203,6 +203,7 @@ fn fingerprint<'c>(kind: Kind, stages: &[Stage<'c>]) -> Fingerprint<'c> {
             match cursor.role {
                 Role::Reduce { combiner, start, resumes } => {
                     print.number(combiner.name.as_ptr() as usize);
+                    print.number(cursor.extension.map_or(0, |name| name.as_ptr() as usize));
                     [start, resumes].into_iter().for_each(|value| print.value(value));
                 }
                 role => {

@@ -89,7 +89,8 @@ fn reduce<'c>(
     let (isa, pace) = (emitter.isa, Pace::of(stage, emitter.isa));
     let width = stage.lanes(isa);
     let registers = (LOGICAL_BYTES / isa.vector_bytes()) as usize;
-    let combiners: Vec<_> = stage.reductions().map(|(cursor, combiner)| (combiner, cursor.element)).collect();
+    let combiners: Vec<_> =
+        stage.reductions().map(|(cursor, combiner)| (combiner, stage.partial(b, cursor))).collect();
     let rounds = combiners.iter().any(|(combiner, _)| combiner.rounds());
     let block = b.i64(if rounds { BLOCK_STEPS * LOGICAL_BYTES / stage.widest() } else { PART_ELEMENTS });
     let blocks = Grid::new(b, stage, &stage.positions(true), &[block]);
@@ -114,11 +115,10 @@ fn reduce<'c>(
                 .collect()
             })
         });
-        combiners
-            .iter()
-            .zip(sums.chunks(registers))
-            .map(|(pair, sums)| fold(b, isa, pair.0, sums.to_vec()))
-            .collect()
+        let total = |((cursor, combiner), sums): ((&Cursor<'c>, _), &[Value<'c>])| {
+            fold(b, isa, combiner, sums.iter().map(|&sum| cursor.extend(b, sum, cursor.element)).collect())
+        };
+        stage.reductions().zip(sums.chunks(registers)).map(total).collect()
     });
 }
 

@@ -3,6 +3,7 @@
 mod array;
 mod combiner;
 mod cost;
+mod narrow;
 mod nest;
 mod schedule;
 mod stage;

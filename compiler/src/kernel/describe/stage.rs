@@ -53,6 +53,8 @@ pub struct Cursor<'c> {
     pub field: Option<i64>,
     /// How many bytes past each load memory is asked for, if not as usual.
     pub prefetch: Option<Value<'c>>,
+    /// The op that makes an element of `value`, in [a narrow sum](super::narrow).
+    pub extension: Option<&'static str>,
 }
 
 #[derive(Clone, Copy)]
@@ -115,17 +117,7 @@ impl<'c> Stage<'c> {
             let array = array.with_sizes(b, &Vec::from_iter(access.axes.iter().zip(&array.sizes).map(size)));
             let stride = |position| access.axis_of(position).map_or(zero, |axis| array.strides[axis]);
             let (strides, last) = ((0..sizes.len()).map(stride).collect(), access.last_loop());
-            Cursor {
-                role,
-                value,
-                element: value.ty(),
-                pointer: array.pointer,
-                strides,
-                last,
-                local: array.local,
-                field: None,
-                prefetch: None,
-            }
+            Cursor { last, local: array.local, ..Cursor::new(role, value, array.pointer, strides) }
         };
         let read = |at: usize| {
             cursor(Role::Read, nest.elements[at], &nest.operands[at], &inputs(nest.operands[at].value))
@@ -133,18 +125,7 @@ impl<'c> Stage<'c> {
         let mut cursors: Vec<_> = nest.reads().map(read).collect();
         for &(value, along) in &nest.indices {
             let strides = (0..sizes.len()).map(|position| b.i64((along == Some(position)).into())).collect();
-            let (role, element) = (Role::Index, value.ty());
-            cursors.push(Cursor {
-                role,
-                value,
-                element,
-                pointer: zero,
-                strides,
-                last: None,
-                local: None,
-                field: None,
-                prefetch: None,
-            });
+            cursors.push(Cursor::new(Role::Index, value, zero, strides));
         }
         for (&(value, combiner), access, (array, start)) in
             itertools::izip!(&nest.results, nest.outputs(), outputs)
@@ -156,7 +137,7 @@ impl<'c> Stage<'c> {
             });
             cursors.push(cursor(role, value, access, array));
         }
-        Self {
+        let mut stage = Self {
             loops: sizes.iter().zip(&nest.reduced).map(|(&size, &reduced)| Loop { size, reduced }).collect(),
             cursors,
             ops: nest.ops[..].into(),
@@ -164,7 +145,9 @@ impl<'c> Stage<'c> {
             fastest: nest.fastest(Access::last_loop),
             is_product: nest.is_product,
             is_distant: b.bool(false),
-        }
+        };
+        stage.narrow_sums();
+        stage
     }
 
     /// Copies an array. `element` is any value of its element type, and stands for the one being copied.
@@ -175,17 +158,7 @@ impl<'c> Stage<'c> {
             let strides = array.with_sizes(b, &to.sizes).strides;
             let (strides, last) =
                 (axes.iter().map(|&axis| strides[axis]).collect(), axes.len().checked_sub(1));
-            Cursor {
-                role,
-                value: element,
-                element: element.ty(),
-                pointer: array.pointer,
-                strides,
-                last,
-                local: None,
-                field: None,
-                prefetch: None,
-            }
+            Cursor { last, ..Cursor::new(role, element, array.pointer, strides) }
         };
         Self {
             loops: axes.iter().map(|&axis| Loop { size: to.sizes[axis], reduced: false }).collect(),
@@ -253,8 +226,8 @@ impl<'c> Stage<'c> {
 
     /// The bytes of the widest element that it holds in vectors.
     pub fn widest(&self) -> i64 {
-        let stored = self.cursors.iter().filter(|cursor| !cursor.is_source()).map(|cursor| cursor.value);
-        self.varying().1.into_iter().chain(stored).map(|value| value.ty().bytes()).max().unwrap_or(1)
+        let stored = self.cursors.iter().filter(|cursor| !cursor.is_source()).map(Cursor::lane_bytes);
+        self.varying().1.into_iter().map(|value| value.ty().bytes()).chain(stored).max().unwrap_or(1)
     }
 
     /// How many elements it takes in one vector.
@@ -264,6 +237,11 @@ impl<'c> Stage<'c> {
 }
 
 impl<'c> Cursor<'c> {
+    fn new(role: Role<'c>, value: Value<'c>, pointer: Value<'c>, strides: Vec<Value<'c>>) -> Self {
+        let (last, local, field, prefetch, extension) = Default::default();
+        Self { role, value, element: value.ty(), pointer, strides, last, local, field, prefetch, extension }
+    }
+
     /// Its pointer, moved by this many elements.
     pub fn ahead(&self, b: &Builder<'c>, count: Value<'c>) -> Value<'c> {
         match self.role {

@@ -115,9 +115,10 @@ impl<'c> Unrolled<'_, 'c> {
         }
         for cursor in stage.cursors.iter().filter(|cursor| !cursor.is_source()) {
             let value = |column: &Mapping<'c>| column.get(&cursor.value).copied().unwrap_or(cursor.value);
-            let mut row = columns.iter().map(value).collect_vec();
+            let extended = |column| cursor.extend(&self.body, value(column), cursor.element);
+            let mut row = columns.iter().map(extended).collect_vec();
             if let Role::Reduce { combiner, start, resumes } = cursor.role {
-                let held = Cursor { role: Role::Read, ..cursor.clone() };
+                let held = Cursor { role: Role::Read, extension: None, ..cursor.clone() };
                 let start = if resumes.as_integer() == Some(0) { start } else { self.read(&held, 1)[0] };
                 row = vec![self.body.binary(combiner.name, start, self.combine(combiner, row))];
             }
@@ -127,6 +128,7 @@ impl<'c> Unrolled<'_, 'c> {
                 self.writes.extend(fields.into_iter().zip(&row).map(|(at, &value)| Cursor {
                     role,
                     value,
+                    extension: None,
                     ..at
                 }));
             }

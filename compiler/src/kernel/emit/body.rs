@@ -117,7 +117,10 @@ impl<'a, 'c> Row<'a, 'c> {
             self.store(b, lanes, at, &results, streams);
             Vec::new()
         });
-        self.stage.reductions().map(|(cursor, _)| vector(&mut vectors, cursor.value)).collect()
+        let terms = |(cursor, _): (&Cursor<'c>, _)| {
+            cursor.extend(b, vector(&mut vectors, cursor.value), self.stage.partial(b, cursor))
+        };
+        self.stage.reductions().map(terms).collect()
     }
 
     /// `results` has a vector for each cursor that writes.

@@ -1,5 +1,7 @@
 //! What each elementwise op does to one element.
 
+use melior::ir::TypeLike;
+
 use std::cmp::Ordering;
 use std::ops::Deref;
 
@@ -109,7 +111,11 @@ impl<'c> Scalars<'c> {
 
     fn zero_or_one(&self, holds: Value<'c>) -> Value<'c> {
         let ty = self.result_type();
-        if ty == holds.ty() { holds } else { self.select(holds, self.integer(ty, 1), 0) }
+        match ty {
+            _ if ty == holds.ty() => holds,
+            _ if ty.is_integer() => self.convert("arith.extui", holds, ty),
+            _ => self.select(holds, self.integer(ty, 1), 0),
+        }
     }
 
     fn cast(&self, x: Value<'c>) -> Value<'c> {
