@@ -26,7 +26,18 @@ llvm.func weak hidden @mgrt_alloc(%frame: !ptr, %bytes: i64) -> !ptr {
     %low_bits = arith.subi %alignment, %one : i64
     %last = arith.ori %bytes, %low_bits : i64
     %rounded = arith.addi %last, %one : i64
-    %block = llvm.call @"\01aligned_alloc"(%alignment, %rounded) : (i64, i64) -> !ptr
+    // Before 2.38, glibc's `aligned_alloc` passes over a freed block of the same size, so the heap would grow.
+    %plain = llvm.call @"\01realloc"(%null, %rounded) : (!ptr, i64) -> !ptr
+    %address = llvm.ptrtoint %plain : !ptr to i64
+    %offset = arith.andi %address, %low_bits : i64
+    %is_aligned = arith.cmpi ult, %offset, %one : i64
+    %block = scf.if %is_aligned -> !ptr {
+      scf.yield %plain : !ptr
+    } else {
+      llvm.call @"\01free"(%plain) : (!ptr) -> ()
+      %aligned = llvm.call @"\01aligned_alloc"(%alignment, %rounded) : (i64, i64) -> !ptr
+      scf.yield %aligned : !ptr
+    }
     %item = llvm.getelementptr %grown[%length] : (!ptr, i64) -> !ptr, !ptr
     llvm.store %block, %item : !ptr, !ptr
     llvm.store %longer, %length_place : i64, !ptr
