@@ -126,6 +126,16 @@ def test_correction_is_ddof():
     check(lambda a: np.var(a, ddof=1, correction=1), (a,))
 
 
+def test_a_slice_computes_each_map_once():
+    def tail(a):
+        a = np.exp(a)
+        for _ in range(6):
+            a = a * a
+        return a[1:]
+
+    assert mgcc.jit(tail).ir(np.ones(5), stage="fused").count("math.exp") == 1
+
+
 def test_slices_of_maps():
     a, b = np.random.default_rng(2).integers(-9, 9, (2, 30, 4)).astype("f8")
 

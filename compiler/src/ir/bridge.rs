@@ -55,19 +55,23 @@ macro_rules! handle {
 
 handle!(
     /// An operation.
-    Op, MlirOperation
+    Op,
+    MlirOperation
 );
 handle!(
     /// An op's result or a block's argument.
-    Value, MlirValue
+    Value,
+    MlirValue
 );
 handle!(
     /// A list of ops, with arguments.
-    Block, MlirBlock
+    Block,
+    MlirBlock
 );
 handle!(
     /// A list of blocks inside an op.
-    Region, MlirRegion
+    Region,
+    MlirRegion
 );
 
 /// A fresh, single-threaded context that knows every upstream dialect, and loads each on first use.
@@ -472,6 +476,11 @@ impl<'c> Value<'c> {
 
     /// Each op that uses this value, with the operand's position.
     pub fn uses(self) -> Vec<(Op<'c>, usize)> {
+        self.first_uses(usize::MAX)
+    }
+
+    /// No more than `most` of [`Self::uses`].
+    pub fn first_uses(self, most: usize) -> Vec<(Op<'c>, usize)> {
         let present = |operand: MlirOpOperand| (!operand.ptr.is_null()).then_some(operand);
         let first = present(c!(mlirValueGetFirstUse(self.raw())));
         std::iter::successors(first, |&operand| present(c!(mlirOpOperandGetNextUse(operand))))
@@ -481,6 +490,7 @@ impl<'c> Value<'c> {
                     mlirOpOperandGetOperandNumber(operand) as usize
                 ))
             })
+            .take(most)
             .collect()
     }
 

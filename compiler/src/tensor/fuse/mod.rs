@@ -8,11 +8,10 @@ mod graph;
 mod rewrite;
 
 use self::graph::Graph;
-use super::simplify::{blocks, has_tensors, remove_dead};
+use super::simplify::{blocks, has_tensors, is_barrier, remove_dead};
 use crate::diagnostic::Result;
-use crate::ir::{Op, is_memref};
+use crate::ir::Op;
 use crate::job::Job;
-use crate::kernel::describe::Nest;
 use crate::lower::checks;
 
 pub fn run(module: Op, job: &Job) -> Result<()> {
@@ -31,10 +30,4 @@ pub fn run(module: Op, job: &Job) -> Result<()> {
         remove_dead(function);
     }
     Ok(())
-}
-
-/// Whether no op may move past this one: it may write the memory behind a tensor, or take long.
-fn is_barrier(op: Op) -> bool {
-    let has_buffers = op.operands().iter().any(|operand| is_memref(operand.ty()));
-    has_buffers || op.name().contains(".call") || (!op.regions().is_empty() && Nest::of(op).is_err())
 }

@@ -2,17 +2,18 @@
 
 use melior::ir::TypeLike;
 
+use super::Run;
 use crate::ir::{AttributeExt, Builder, Compare, DYNAMIC, Op, Size, TypeExt, Value};
 use crate::kernel::describe::Nest;
 use crate::tensor::origins::Origins;
 
 /// A simpler value for the op's result. It may build ops before this one.
-pub fn fold<'c>(op: Op<'c>, origins: &Origins<'c>) -> Option<Value<'c>> {
+pub fn fold<'c>(op: Op<'c>, origins: &Origins<'c>, run: &Run<'c>) -> Option<Value<'c>> {
     let b = &Builder::before(op);
     let scalar = match op.name() {
         "tensor.dim" => return size(b, origins.of(op.operand(0)), op.operand(1).as_integer()?, op),
-        "linalg.generic" => return super::reductions::merge(b, op),
-        "tensor.extract_slice" => return super::slices::sink(b, op),
+        "linalg.generic" => return super::reductions::merge(b, op, run),
+        "tensor.extract_slice" => return super::slices::sink(b, op, run),
         "tensor.from_elements" if op.operands().len() == 1 => op.operand(0),
         "tensor.splat" => op.operand(0),
         "arith.constant" if op.result(0).ty().is_ranked_tensor() => {

@@ -1,13 +1,14 @@
 //! Makes one reduction of two in a row, since a sum over several axes is written as one sum for each.
 
+use super::Run;
 use crate::ir::{Access, Builder, Fingerprint, Op, TypeExt, Value, mark};
 use crate::kernel::describe::Nest;
 
 /// What `op` gives, from the input of the reduction that it reduces further.
-pub fn merge<'c>(b: &Builder<'c>, op: Op<'c>) -> Option<Value<'c>> {
+pub fn merge<'c>(b: &Builder<'c>, op: Op<'c>, run: &Run<'c>) -> Option<Value<'c>> {
     let (second, name, start) = plain(op)?;
     let between = &second.operands[0];
-    let (first, first_name, first_start) = plain(between.value.definition()?)?;
+    let (first, first_name, first_start) = plain(between.value.definition().filter(|op| run.contains(op))?)?;
     let is_only_user =
         between.value.uses().iter().all(|&(user, _)| user == op || user.name() == "tensor.dim");
     if first_name != name || key(first_start) != key(start) || !is_only_user {
