@@ -44,7 +44,7 @@ impl ArrayClass {
 /// All that there is to an aligned array, but for its address and elements.
 pub struct Outline {
     class: ArrayClass,
-    dtype: Py<PyAny>,
+    dtype: Py<numpy::PyArrayDescr>,
     /// The size and the stride of each axis.
     axes: Vec<(usize, isize)>,
     /// The bits that are 0 in the address of an element.
@@ -57,7 +57,10 @@ impl Outline {
         Some(Self {
             class: ArrayClass::of(object)?,
             // SAFETY: every array has a descriptor.
-            dtype: unsafe { Bound::from_borrowed_ptr(object.py(), array.0.descr.cast()) }.unbind(),
+            dtype: unsafe {
+                Bound::from_borrowed_ptr(object.py(), array.0.descr.cast()).cast_into_unchecked()
+            }
+            .unbind(),
             axes: array.axes().collect(),
             misalignment: array.dtype()?.part_size() - 1,
         })
@@ -72,7 +75,7 @@ impl Outline {
     #[inline(always)]
     pub fn fits(&self, object: &Bound<'_, PyAny>) -> bool {
         let Some(array) = self.array(object) else { return false };
-        array.0.descr == self.dtype.as_ptr().cast()
+        array.has_dtype(self.dtype.bind(object.py()))
             && array.data().addr() & self.misalignment == 0
             && array.shape().len() == self.axes.len()
             && array.axes().zip(&self.axes).all(|(given, &own)| given == own)

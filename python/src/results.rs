@@ -5,7 +5,6 @@
 #![allow(unsafe_code)]
 
 use std::ffi::{c_int, c_void};
-use std::mem::MaybeUninit;
 use std::ptr::{NonNull, null_mut};
 
 use mgcc::runtime::limits::MAX_RANK;
@@ -19,17 +18,16 @@ use pyo3::{IntoPyObjectExt, ffi};
 use crate::arrays::TYPE_NUMBERS;
 use crate::errors::exception;
 
-/// An array whose axis `order[i]` is the tensor's axis `i`, for a permutation. With no `order`, the axes stay.
+/// An array whose axis `order[i]` is the tensor's axis `i`. With no `order`, the axes stay.
 #[inline(always)]
 pub fn array<'py>(py: Python<'py>, tensor: Tensor, order: Option<&[usize]>) -> PyResult<Bound<'py, PyAny>> {
     let Some(type_number) = type_number(tensor.dtype()) else { return widened(py, tensor, order) };
     let handler = HANDLER_CAPSULE.get_or_try_init(py, || handler_capsule(py))?;
-    let [mut shape, mut strides] = [[MaybeUninit::<isize>::uninit(); MAX_RANK]; 2];
+    let [mut shape, mut strides] = [[0_isize; MAX_RANK]; 2];
     let (rank, mut span) = (tensor.shape().len(), tensor.dtype().size() as isize);
     for (position, &size) in tensor.shape().iter().enumerate().rev() {
         let axis = order.map_or(position, |order| order[position]);
-        shape[axis].write(size as isize);
-        strides[axis].write(span);
+        (shape[axis], strides[axis]) = (size as isize, span);
         span = span.wrapping_mul(size as isize);
     }
     // SAFETY: the shape and strides describe the block, which the array takes over with the handler that
@@ -41,8 +39,8 @@ pub fn array<'py>(py: Python<'py>, tensor: Tensor, order: Option<&[usize]>) -> P
             npyffi::get_type_object(py, NpyTypes::PyArray_Type),
             PY_ARRAY_API.PyArray_DescrFromType(py, type_number),
             rank as c_int,
-            shape.as_mut_ptr().cast(),
-            if span == 0 { null_mut() } else { strides.as_mut_ptr().cast() },
+            shape.as_mut_ptr(),
+            if span == 0 { null_mut() } else { strides.as_mut_ptr() },
             block.cast(),
             if span == 0 { 0 } else { npyffi::NPY_ARRAY_WRITEABLE },
             null_mut(),

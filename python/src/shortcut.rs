@@ -29,28 +29,22 @@ impl Shortcut {
         Some(Self { function: function.clone(), prepared, outlines, passed: passed.into() })
     }
 
-    /// Whether the objects that `object` gives by position are like those that it was made from.
-    /// `suits` says so of any that is no array.
+    /// Calls the function, with the GIL held, if the objects are like those that this was made from.
+    /// `object` gives them by position, and `suits` judges any that is no array.
     #[inline(always)]
-    pub fn fits<'a, 'py: 'a>(
+    pub fn try_call<'a, 'py: 'a>(
         &self,
         object: impl Fn(usize) -> &'a Bound<'py, PyAny>,
         suits: impl Fn(usize) -> bool,
-    ) -> bool {
+        receive: impl FnMut(Value),
+    ) -> Option<mgcc::Result<()>> {
         let fits = |(at, outline): (_, &Option<Outline>)| match outline {
             Some(outline) => outline.fits(object(at)),
             None => suits(at),
         };
-        self.outlines.iter().enumerate().all(fits)
-    }
-
-    /// Calls the function on objects that [fit](Self::fits), with the GIL held.
-    #[inline(always)]
-    pub fn call<'a, 'py: 'a>(
-        &self,
-        object: impl Fn(usize) -> &'a Bound<'py, PyAny>,
-        receive: impl FnMut(Value),
-    ) -> mgcc::Result<()> {
+        if !self.outlines.iter().enumerate().all(fits) {
+            return None;
+        }
         let change = |position: usize| {
             let at = self.passed[position];
             match &self.outlines[at] {
@@ -59,6 +53,6 @@ impl Shortcut {
             }
         };
         // SAFETY: the entry is this function's, which keeps it loaded, and each array fits its outline.
-        Ok(unsafe { self.prepared.call(self.function.signature(), change, receive) }?)
+        Some(unsafe { self.prepared.call(self.function.signature(), change, receive) }.map_err(Into::into))
     }
 }

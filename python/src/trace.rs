@@ -1,6 +1,8 @@
 //! One compiled trace of a NumPy function, with everything that it assumes.
 
 use std::sync::OnceLock;
+use std::sync::atomic::AtomicUsize;
+use std::sync::atomic::Ordering::Relaxed;
 
 use mgcc::runtime::{Argument, ErrorKind, Value};
 use pyo3::exceptions::PyValueError;
@@ -17,8 +19,10 @@ use crate::program::Program;
 use crate::results;
 use crate::shortcut::Shortcut;
 
-/// So many of the first kinds of brief call get a shortcut, if they can have one.
+/// So many of the first kinds of brief call get a shortcut.
 const SHORTCUTS: usize = 4;
+/// Some calls cannot have one, such as those with unaligned arrays, and finding that out takes time.
+const SHORTCUT_ATTEMPTS: usize = 64;
 
 #[pyclass(frozen, module = "mgcc._native")]
 pub struct Trace {
@@ -38,7 +42,8 @@ pub struct Trace {
     /// Up to this many elements in all the arguments, a call keeps the GIL.
     brief_elements: usize,
     room: usize,
-    shortcuts: [OnceLock<Option<Shortcut>>; SHORTCUTS],
+    shortcuts: [OnceLock<Shortcut>; SHORTCUTS],
+    attempts: AtomicUsize,
 }
 
 #[pymethods]
@@ -64,6 +69,7 @@ impl Trace {
                 .map(|it| Ok(it.getattr("example")?.unbind()))
                 .collect::<PyResult<_>>()?,
             shortcuts: Default::default(),
+            attempts: Default::default(),
             guards: traced.getattr("guards")?.extract()?,
             results: traced.getattr("orders")?.extract()?,
             rebuild: traced.getattr("rebuild")?.extract()?,
@@ -106,21 +112,20 @@ impl Trace {
         if !same_structure || objects.len() + self.captured.len() != self.patterns.len() {
             return Ok(None);
         }
-        let object = |at| self.object(py, objects, at);
-        let mut shortcuts = self.shortcuts.iter().map_while(OnceLock::get).flatten();
-        let shortcut = shortcuts.find(|it| it.fits(object, |at| self.patterns[at].matches(object(at))));
-        if shortcut.is_none() && !self.matches(py, objects) {
-            return Ok(None);
-        }
+        // A guard may run Python code, so the arrays are read only after the last.
         for guard in &self.guards {
             if !guard.holds(py)? {
                 return Ok(None);
             }
         }
-        let mut results = Results::default();
-        let outcome = match shortcut {
-            Some(shortcut) => shortcut.call(object, |value| results.add(|at| self.result(py, at, value))),
-            None => self.run(py, objects, &mut results),
+        let (object, mut results) = (|at| self.object(py, objects, at), Results::default());
+        let suits = |at: usize| self.patterns[at].matches(object(at));
+        let mut receive = |value| results.add(|at| self.result(py, at, value));
+        let mut shortcuts = self.shortcuts.iter().map_while(OnceLock::get);
+        let outcome = match shortcuts.find_map(|shortcut| shortcut.try_call(object, suits, &mut receive)) {
+            Some(outcome) => outcome,
+            None if self.matches(py, objects) => self.run(py, objects, &mut results),
+            None => return Ok(None),
         };
         match outcome {
             Ok(()) => self.pack(py, &mut results).map(Some),
@@ -167,10 +172,13 @@ impl Trace {
         let is_brief = elements < self.brief_elements;
         let receive = |value| results.add(|at| self.result(py, at, value));
         call(py, &self.function, &arguments, &[], is_brief, receive)?;
-        if is_brief && let Some(free) = self.shortcuts.iter().find(|place| place.get().is_none()) {
+        if is_brief
+            && let Some(free) = self.shortcuts.iter().find(|place| place.get().is_none())
+            && self.attempts.fetch_add(1, Relaxed) < SHORTCUT_ATTEMPTS
+        {
             let outline = |(at, pattern): (_, &Pattern)| pattern.outline(self.object(py, objects, at));
             let outlines = self.patterns.iter().enumerate().map(outline).collect();
-            _ = free.set(Shortcut::new(&self.function, outlines, &self.passed, &arguments));
+            Shortcut::new(&self.function, outlines, &self.passed, &arguments).map(|new| free.set(new));
         }
         Ok(())
     }
