@@ -4,9 +4,11 @@ mod calls;
 mod checks;
 #[path = "../../../examples/rust/embed.rs"]
 mod embed;
+mod files;
 mod memory;
 mod process;
 mod programs;
+mod values;
 
 use std::fmt::Debug;
 
