@@ -1,4 +1,4 @@
-//! The one way that a host calls compiled code: the command, executables, Rust and Python all come here.
+//! How a host calls compiled code: the command, executables, Rust and Python all come here.
 #![allow(unsafe_code)]
 
 mod prepared;

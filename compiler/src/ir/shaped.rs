@@ -55,6 +55,12 @@ impl<'c> Builder<'c> {
             .value(ty)
     }
 
+    /// A mask of the first `count` lanes, made by comparing numbers of that scalar's type.
+    pub fn lanes_below(&self, count: Value<'c>, lanes: i64) -> Value<'c> {
+        let steps = self.index_cast(self.steps(lanes), count.ty().vector_of(lanes));
+        self.compare(super::Compare::Lt, steps, self.splat(count, lanes))
+    }
+
     /// Combines a vector's lanes; `kind` is a `vector.kind`, such as `add`.
     pub fn reduce(&self, kind: &str, x: Value<'c>) -> Value<'c> {
         let reduction = self.op("vector.reduction").operands([self.flatten(x)]);

@@ -3,7 +3,7 @@
 //! The order is the same on every CPU: a band of rows is combined in registers, and the bands in turn
 //! into the result.
 
-use super::describe::{Cursor, Role, Stage, Window};
+use super::describe::{Cursor, NARROW_TERMS, Role, Stage, Window};
 use super::emit::{Emitter, Grid, Lanes, Pace, Part, Row, TILE_ROWS, Total, apply, round_up};
 use crate::ir::{Builder, Compare, TypeExt, Value};
 
@@ -16,6 +16,8 @@ const STRIP_BYTES: i64 = 16 << 10;
 const AHEAD_BYTES: i64 = 1024;
 /// Strips are a multiple of this many columns wide.
 const CUT: i64 = 16;
+
+const _: () = assert!(TILE_ROWS <= NARROW_TERMS);
 
 pub fn emit<'c>(emitter: &Emitter<'_, 'c>, b: &Builder<'c>, stage: &Stage<'c>) {
     let mut stage = stage.clone();

@@ -3,7 +3,7 @@
 //! A reduction's order is the same on every CPU: element `i` of a block goes to lane `i` modulo the lanes
 //! of [`LOGICAL_BYTES`], the lanes are folded by halves, and the blocks are added in order.
 
-use super::describe::{Combiner, Cursor, Stage, Window};
+use super::describe::{Combiner, Cursor, NARROW_TERMS, Stage, Window};
 use super::emit::{Emitter, Grid, Locals, MAX_BAND, PART_ELEMENTS, Pace, Part, Row, Total, apply};
 use super::map;
 use crate::ir::{Builder, TypeExt, Value};
@@ -16,6 +16,9 @@ const BLOCK_STEPS: i64 = 32;
 /// The bytes of one array in a band of rows, of which a few fit the L1 cache. At 64 x 64, bands make
 /// layer norm 30% faster.
 const BAND_BYTES: i64 = 8 << 10;
+
+// The narrowest sums have lanes of two bytes.
+const _: () = assert!(PART_ELEMENTS / (LOGICAL_BYTES / 2) <= NARROW_TERMS);
 
 pub fn emit<'c>(emitter: &Emitter<'_, 'c>, b: &Builder<'c>, stages: &[Stage<'c>]) {
     let mut stages = stages.to_vec();

@@ -19,8 +19,7 @@ pub fn simplify(op: Op) {
 fn narrow(op: Op) {
     let (b, lanes) = (&Builder::before(op), op.result(0).ty().sizes()[0]);
     let count = b.index_cast(b.max(b.min(op.operand(0), lanes), 0), b.int_type(32));
-    let steps = b.index_cast(b.steps(lanes), count.ty().vector_of(lanes));
-    op.replace(&[b.compare(Compare::Lt, steps, b.splat(count, lanes))]);
+    op.replace(&[b.lanes_below(count, lanes)]);
 }
 
 /// Gives a transfer that may pass the end of its axis a second form, with no mask, for when it does not.

@@ -12,6 +12,7 @@ mod unroll;
 pub use array::{Array, count};
 pub use combiner::Combiner;
 pub use cost::{SIMPLE, op_cost};
+pub use narrow::NARROW_TERMS;
 pub use nest::{Nest, is_lane};
 pub use schedule::Kind;
 pub use stage::{Cursor, Loop, MAX_STEP, Role, Stage, Window};

@@ -1,9 +1,10 @@
-//! Sums of narrow integers, such as a count of conditions, which take four times the lanes as long as they stay narrow.
-//!
-//! An emitter adds at most 256 terms in a lane before it widens their sum, so twice a term's bits hold that.
+//! Sums of narrow integers, such as counts of conditions. While they stay narrow, a vector has more lanes.
 
 use super::{Cursor, Role, Stage};
 use crate::ir::{Builder, Type, TypeExt, Value};
+
+/// The most terms that an emitter adds in a lane before it widens their sum, which twice a term's bits then hold.
+pub const NARROW_TERMS: i64 = 256;
 
 impl<'c> Stage<'c> {
     /// Takes out of the body each extension that only a sum uses, and gives it to the sum's cursor.

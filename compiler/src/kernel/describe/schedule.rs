@@ -23,6 +23,11 @@ pub enum Kind {
 }
 
 impl Kind {
+    /// For a reduction that is alone in its kernel, before it is arranged.
+    pub(super) fn of_reduction(stage: &Stage) -> Self {
+        if stage.loops[stage.fastest].reduced { Self::Rows } else { Self::Columns }
+    }
+
     /// Puts the loops of a kernel's stages in the order of their kind.
     pub fn arrange<'c>(b: &Builder<'c>, stages: &mut [Stage<'c>]) -> Self {
         let stage = match stages {
@@ -38,7 +43,7 @@ impl Kind {
         }
         parallel.retain(|&position| position != stage.fastest);
         reduced.retain(|&position| position != stage.fastest);
-        let kind = if stage.loops[stage.fastest].reduced { Self::Rows } else { Self::Columns };
+        let kind = Self::of_reduction(stage);
         let padding = usize::from(kind == Self::Rows && parallel.is_empty());
         stage.reorder(b, &[parallel, reduced, vec![stage.fastest]].concat(), padding);
         stage.merge_known(b);

@@ -35,7 +35,7 @@ pub fn unrolled_with_map<'c>(
     [mut reduction, mut map]: [Stage<'c>; 2],
     loops: &[Option<usize>],
 ) -> Option<(Stage<'c>, Op<'c>)> {
-    let kind = if reduction.loops[reduction.fastest].reduced { Kind::Rows } else { Kind::Columns };
+    let kind = Kind::of_reduction(&reduction);
     let order =
         (0..loops.len()).sorted_by_key(|&at| (loops[at].is_none(), at == reduction.fastest)).collect_vec();
     reduction.reorder(b, &order, 0);

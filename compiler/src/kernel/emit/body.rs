@@ -1,7 +1,7 @@
 //! A stage's scalar body, on vectors.
 
-use melior::ir::TypeLike;
-
+use super::extremes::{apply, clamp};
+use super::lanes::is_narrow;
 use super::{Lanes, Pace};
 use crate::ir::{Builder, Compare, Mapping, Op, TypeExt, Value};
 use crate::job::Isa;
@@ -84,7 +84,7 @@ impl<'a, 'c> Row<'a, 'c> {
         });
         let load = |b: &Builder<'c>, lanes| sources.iter().map(|cursor| load(b, cursor, lanes, at)).collect();
         let pieces: i64 = sources.iter().map(|cursor| cursor.step().map_or(1, i64::abs)).sum();
-        let is_costly = pieces > MASKED_LOADS || sources.iter().any(|cursor| cursor.element.bytes() < 4);
+        let is_costly = pieces > MASKED_LOADS || sources.iter().any(|cursor| is_narrow(cursor.element));
         let loaded = if is_costly { lanes.unmasked_if_full(b, load) } else { load(b, lanes) };
         vectors.extend(sources.iter().map(|cursor| cursor.value).zip(loaded));
         let vector = |vectors: &mut Mapping<'c>, value| {
@@ -186,41 +186,4 @@ fn load<'c>(b: &Builder<'c>, cursor: &Cursor<'c>, lanes: Lanes<'c>, at: Value<'c
     }
     let step = cursor.step().unwrap_or(1);
     lanes.load_stepped(b, cursor.element, cursor.ahead(b, b.mul(at, step)), (step, cursor.field))
-}
-
-/// An op of two operands, in the form that is fastest on this instruction set.
-pub fn apply<'c>(b: &Builder<'c>, isa: Isa, name: &str, x: Value<'c>, y: Value<'c>) -> Value<'c> {
-    const UNORDERED: i64 = 14;
-    let how = match name {
-        _ if isa == Isa::Neon || !x.ty().is_vector() => return b.binary(name, x, y),
-        "arith.maximumf" => Compare::Gt,
-        "arith.minimumf" => Compare::Lt,
-        _ => return b.binary(name, x, y),
-    };
-    // x86's instruction gives its second operand for a NaN or two zeros, so the two orders differ just then.
-    // The OR of their bits keeps a NaN and prefers -0, and the AND prefers +0. LLVM's own code takes twice as long.
-    let bits = b.int_type(x.ty().bits());
-    let [first, second] =
-        [(x, y), (y, x)].map(|(x, y)| b.bitcast(b.select(b.compare(how, x, y), x, y), bits));
-    let result = match how {
-        Compare::Gt => {
-            let has_nan = b.op("arith.cmpf").operands([x, y]).attr("predicate", UNORDERED);
-            b.select(has_nan.value(x.ty().with_integers(1)), b.integer(first.ty(), -1), b.and(first, second))
-        }
-        _ => b.or(first, second),
-    };
-    b.bitcast(result, x.ty().element())
-}
-
-/// The greater or lesser of `x` and a number, with a NaN kept and -0 below +0.
-fn clamp<'c>(b: &Builder<'c>, from_below: bool, x: Value<'c>, bound: f64) -> Value<'c> {
-    let wins_ties = bound == 0.0 && bound.is_sign_positive() == from_below;
-    let how = match (from_below, wins_ties) {
-        (true, true) => Compare::Ge,
-        (true, false) => Compare::Gt,
-        (false, true) => Compare::Le,
-        (false, false) => Compare::Lt,
-    };
-    let bound = b.float(x.ty(), bound);
-    b.select(b.compare(how, bound, x), bound, x)
 }

@@ -133,16 +133,15 @@ impl<'c> Tail<'c> {
             let bits = b.select(b.compare(Compare::Lt, self.left, count), below, -1);
             b.convert("llvm.bitcast", narrow(bits, count as u32), b.int_type(1).vector_of(count))
         } else {
-            let inside = b.splat(narrow(b.min(self.left, count), ty.bits().max(8)), count);
-            b.compare(Compare::Lt, b.index_cast(b.steps(count), inside.ty()), inside)
+            b.lanes_below(narrow(b.min(self.left, count), ty.bits().max(8)), count)
         };
         if self.is_reversed { b.reverse(mask) } else { mask }
     }
 
-    /// Whether it goes through the stack. Only AVX-512 has masks for narrow elements, and LLVM would
-    /// otherwise make a branch for each, which doubles the compile time.
+    /// Whether it goes through the stack. Where a set has no masked load, LLVM makes a branch for each lane,
+    /// and narrow lanes are so many that this would double the compile time.
     fn is_copied(self, ty: Type<'c>) -> bool {
-        self.isa != Isa::Avx512 && ty.bytes() < 4
+        self.isa != Isa::Avx512 && is_narrow(ty)
     }
 
     /// A place on the stack that holds `vector`.
@@ -192,6 +191,11 @@ impl<'c> Builder<'c> {
             0,
         )
     }
+}
+
+/// Whether AVX2 has no masked loads and stores of this type's elements.
+pub fn is_narrow(ty: Type) -> bool {
+    ty.bytes() < 4
 }
 
 /// In memory an `i1` is a byte, and an `index` an `i64`.

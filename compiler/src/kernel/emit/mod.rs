@@ -1,6 +1,7 @@
 //! The parts that every kind of kernel is built from.
 
 mod body;
+mod extremes;
 mod grid;
 mod lanes;
 mod launch;
@@ -11,7 +12,8 @@ mod steps;
 mod tiles;
 mod transpose;
 
-pub use body::{Row, apply};
+pub use body::Row;
+pub use extremes::apply;
 pub use grid::{Grid, round_up};
 pub use lanes::Lanes;
 pub use launch::{Emitter, capture};

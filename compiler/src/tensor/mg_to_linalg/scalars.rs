@@ -1,9 +1,9 @@
 //! What each elementwise op does to one element.
 
-use melior::ir::TypeLike;
-
 use std::cmp::Ordering;
 use std::ops::Deref;
+
+use melior::ir::TypeLike;
 
 use crate::ir::{Builder, Compare, Op, Type, TypeExt, Value};
 
