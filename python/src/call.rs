@@ -10,8 +10,8 @@ use pyo3::prelude::*;
 use smallvec::SmallVec;
 
 /// Calls with more arguments or results than these keep them on the heap.
-pub type Arguments<'a> = SmallVec<[Argument<'a>; 8]>;
-type Objects<'py> = SmallVec<[Bound<'py, PyAny>; 4]>;
+pub type Arguments<'a> = SmallVec<Argument<'a>, 8>;
+type Objects<'py> = SmallVec<Bound<'py, PyAny>, 4>;
 
 /// The objects that have been made of a call's results, and the first failure to make one.
 #[derive(Default)]

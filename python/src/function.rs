@@ -86,7 +86,7 @@ impl Compiled {
             };
             arguments.push(argument);
         }
-        let mut outputs = SmallVec::<[Option<View<'_>>; 2]>::new();
+        let mut outputs = SmallVec::<Option<View<'_>>, 2>::new();
         for object in given {
             match Array::exact(object).and_then(Array::view) {
                 None if !object.is_none() => return Ok(None),

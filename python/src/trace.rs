@@ -158,7 +158,7 @@ impl Trace {
         objects: &[Bound<'py, PyAny>],
         results: &mut Results<'py>,
     ) -> mgcc::Result<()> {
-        let mut room = SmallVec::<[usize; 16]>::from_elem(0, self.room);
+        let mut room: SmallVec<usize, 16> = smallvec::from_elem(0, self.room);
         let (mut room, mut arguments, mut elements) = (&mut room[..], Arguments::new(), 0_usize);
         for &at in &self.passed {
             // One that cannot be passed is left out, and the call then refuses the count.

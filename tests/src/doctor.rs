@@ -68,7 +68,7 @@ fn check(file: &str, working: &str) {
         }
         cures.insert(cure(&diagnosis, &working, &context));
     }
-    for (first, second) in (0..working.len()).tuple_combinations() {
+    for [first, second] in (0..working.len()).array_combinations() {
         let mut passes = working.clone();
         passes.swap(first, second);
         let Some(diagnosis) = examine(&passes) else {

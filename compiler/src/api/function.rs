@@ -67,7 +67,7 @@ impl Function {
         if !R::fit(&self.signature().results) {
             return Err(self.misuse(format_args!("cannot return a `{}`", std::any::type_name::<R>())));
         }
-        let mut values = SmallVec::<[Value; 2]>::new();
+        let mut values = SmallVec::<Value, 2>::new();
         arguments.lend(|arguments| self.call_with(arguments, &[], |value| values.push(value)))?;
         R::from_values(values.into_iter())
     }

@@ -96,7 +96,7 @@ impl Program {
                 Stage::Asm => Form::Assembly,
                 _ => return Ok(front::print(module)),
             };
-            Ok(String::from_utf8_lossy(&backend::generate(module, target, &exported, form)?).into_owned())
+            Ok(String::from_utf8_lossy_owned(backend::generate(module, target, &exported, form)?))
         })
     }
 

@@ -84,7 +84,7 @@ fn has_distinct_elements<'c>(b: &Builder<'c>, array: &Array<'c>) -> Value<'c> {
     let spans = |outer: (Value<'c>, Value<'c>), inner: (Value<'c>, Value<'c>)| {
         b.or(is_single(inner.0), b.compare(Compare::Ge, outer.1, b.mul(inner.0, inner.1)))
     };
-    b.all(moves.chain(axes.iter().tuple_combinations().map(|(&x, &y)| b.or(spans(x, y), spans(y, x)))))
+    b.all(moves.chain(axes.iter().array_combinations().map(|[&x, &y]| b.or(spans(x, y), spans(y, x)))))
 }
 
 /// Whether two operands share no memory; or, if they `may_coincide`, have the same element in each iteration.

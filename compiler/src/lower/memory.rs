@@ -107,7 +107,11 @@ pub fn is_pool_aligned(alloc: Op) -> bool {
 
 fn alignment(alloc: Op) -> i64 {
     let bytes = stored_bytes(alloc.result(0).ty().element()).unwrap_or(1);
-    alloc.attribute("alignment").and_then(|asked| asked.integer()).unwrap_or(1).max(bytes & -bytes)
+    alloc
+        .attribute("alignment")
+        .and_then(|asked| asked.integer())
+        .unwrap_or(1)
+        .max(bytes.isolate_lowest_one())
 }
 
 fn without_space(ty: Type<'_>) -> Type<'_> {

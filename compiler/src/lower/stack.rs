@@ -47,7 +47,7 @@ pub fn confine(function: Op, zeroed: bool) {
 }
 
 fn static_bytes(alloca: Op) -> Option<i64> {
-    let ty = Some(alloca.result(0).ty()).filter(|_| alloca.operands().is_empty())?;
+    let ty = alloca.operands().is_empty().then(|| alloca.result(0).ty())?;
     Some(ty.sizes().into_iter().fold(stored_bytes(ty.element())?, i64::saturating_mul))
 }
 

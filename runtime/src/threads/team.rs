@@ -250,7 +250,7 @@ impl Seat {
 
     /// Clears `flag`, or gives the state if that was not set.
     fn clear(&self, flag: u32) -> Result<u32, u32> {
-        self.state.fetch_update(Acquire, Acquire, |state| (state & flag != 0).then_some(state & !flag))
+        self.state.try_update(Acquire, Acquire, |state| (state & flag != 0).then_some(state & !flag))
     }
 }
 

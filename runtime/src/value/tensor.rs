@@ -14,7 +14,7 @@ pub struct Tensor {
     block: *mut u8,
     data: NonNull<u8>,
     dtype: DType,
-    shape: SmallVec<[usize; 4]>,
+    shape: SmallVec<usize, 4>,
 }
 
 // SAFETY: a tensor is the only owner of its buffer, and writes to it need `&mut`.
@@ -67,7 +67,7 @@ impl Tensor {
         // A copy of a fixed length needs no call of `memcpy`.
         let first: [_; 4] = std::array::from_fn(|axis| view.shape().get(axis).copied().unwrap_or(0));
         let shape =
-            if rank <= first.len() { SmallVec::from_buf_and_len(first, rank) } else { view.shape().into() };
+            if rank <= first.len() { SmallVec::inline_with_length(first, rank) } else { view.shape().into() };
         Self { block, data, dtype, shape }
     }
 

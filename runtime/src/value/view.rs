@@ -209,7 +209,7 @@ impl<'a> View<'a> {
         remainders == 0
     }
 
-    pub(super) fn byte_strides(&self) -> SmallVec<[isize; MAX_RANK]> {
+    pub(super) fn byte_strides(&self) -> SmallVec<isize, MAX_RANK> {
         let size = self.dtype.size() as isize;
         match self.strides {
             Strides::Bytes(strides) => strides.into(),

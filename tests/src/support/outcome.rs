@@ -22,8 +22,8 @@ impl Outcome {
         Self {
             command: line,
             status: output.status,
-            stdout: String::from_utf8_lossy(&output.stdout).into_owned(),
-            stderr: String::from_utf8_lossy(&output.stderr).into_owned(),
+            stdout: String::from_utf8_lossy_owned(output.stdout),
+            stderr: String::from_utf8_lossy_owned(output.stderr),
         }
     }
 

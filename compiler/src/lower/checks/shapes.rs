@@ -157,7 +157,7 @@ fn view<'c>(b: &Builder<'c>, op: Op<'c>) {
     b.check(Compare::Le, b.add(shift, bytes), b.dim(source, 0), message);
     if ty.element().is_vector() {
         let start = b.convert("memref.extract_aligned_pointer_as_index", source, b.index_type());
-        let past = b.and(b.add(start, shift), (element & -element) - 1);
+        let past = b.and(b.add(start, shift), element.isolate_lowest_one() - 1);
         b.check(Compare::Eq, past, 0, "`memref.view` of vectors starts {0} bytes past an aligned address");
     }
 }

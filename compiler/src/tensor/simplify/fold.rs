@@ -52,7 +52,7 @@ pub fn always_holds(op: Op) -> bool {
 /// Has a `linalg.generic` read through casts and fills, and moves before it what is the same for every element.
 pub fn fold_body(op: Op) {
     let Ok(nest) = Nest::of(op) else { return };
-    for at in 0..nest.first_output() {
+    for (at, element) in nest.elements[..nest.first_output()].iter().enumerate() {
         let is_ranked = |cast: &Op| {
             cast.operand(0).ty() == cast.result(0).ty().element().tensor(&cast.operand(0).ty().sizes())
         };
@@ -60,7 +60,7 @@ pub fn fold_body(op: Op) {
             op.set_operand(at, cast.operand(0));
         }
         if let Some(scalar) = Nest::fill_of(op.operand(at)) {
-            nest.elements[at].replace_uses(scalar);
+            element.replace_uses(scalar);
         }
     }
     for inner in nest.ops {

@@ -23,10 +23,10 @@ pub fn sink<'c>(b: &Builder<'c>, slice: Op<'c>, run: &Run<'c>) -> Option<Value<'
     let (whole, ty) = (slice.operand(0), slice.result(0).ty());
     let nest = plain_map(whole, run).filter(|_| ty.sizes().len() == whole.ty().sizes().len())?;
     let slices = readers(whole).filter(|all| all.iter().all(|user| user.name() == "tensor.extract_slice"))?;
-    let are_apart = |(x, y): (&Op<'c>, &Op<'c>)| are_apart(&x.ranges(), &y.ranges());
+    let are_apart = |[x, y]: [&Op<'c>; 2]| are_apart(&x.ranges(), &y.ranges());
     let is_cheap =
         nest.reads().count() == 1 && nest.ops.iter().copied().map(op_cost).sum::<i64>() <= MAX_COST;
-    let more = match slices.len() <= MAX_SLICES && slices.iter().tuple_combinations().all(are_apart) {
+    let more = match slices.len() <= MAX_SLICES && slices.iter().array_combinations().all(are_apart) {
         true => MAX_MAPS,
         false => is_cheap.then_some(0)?,
     };
