@@ -1,6 +1,5 @@
 //! Times what is not arithmetic: a small call, the command from start to end, and compiles.
 
-use std::env;
 use std::hint::black_box;
 
 use mgcc::Tensor;
@@ -31,9 +30,12 @@ fn small_call(timer: &mut Timer) {
 /// Both sides pay for one bash.
 fn command(timer: &mut Timer) {
     let ours = || {
-        let this = env::current_exe().unwrap();
-        shell(concat!(env!("CARGO"), " build --quiet --release --package mgcc --bin mgcc"));
-        let command = this.ancestors().nth(2).unwrap().join("mgcc");
+        let command = shell(concat!(
+            env!("CARGO"),
+            r#" build --quiet --release --package mgcc --bin mgcc --message-format json |
+               sed -n 's/.*"executable":"\([^"]*\).*/\1/p'"#
+        ));
+        let command = command.trim();
         format!("{command:?} --jit ../examples/add_tensors.mlir '[[1,2],[3,4]]' '[[5,6],[7,8]]'")
     };
     let theirs = || {

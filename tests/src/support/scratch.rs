@@ -64,13 +64,10 @@ pub fn command_path() -> &'static Path {
 
 /// Cargo builds a command only for the tests of the command's own package, so it has to be asked.
 fn build_command() -> PathBuf {
-    let this = env::current_exe().unwrap();
-    let profile_folder = this.ancestors().nth(2).unwrap();
     let mut cargo = Command::new(env!("CARGO"));
     cargo.current_dir(repository()).args(["build", "--package", "mgcc", "--bin", "mgcc"]);
-    if profile_folder.ends_with("release") {
-        cargo.arg("--release");
-    }
-    Outcome::of(&mut cargo).succeeds();
-    profile_folder.join("mgcc")
+    cargo.args(["--message-format", "json"]).args((!cfg!(debug_assertions)).then_some("--release"));
+    let built = Outcome::of(&mut cargo);
+    let (_, path) = built.succeeds().stdout.rsplit_once(r#""executable":""#).unwrap();
+    path.split('"').next().unwrap().into()
 }
