@@ -85,3 +85,17 @@ def test_an_array_cannot_be_stored_in_a_container():
     with pytest.raises(mgcc.TraceError, match="keeps an array"):
         mgcc.jit(update)(X)
     assert state == {"mean": 0.5}
+
+
+def scaled(a, by):
+    try:
+        return a / float(by(a))
+    except TypeError:
+        return a
+
+
+def test_a_refusal_that_the_function_catches_is_still_raised():
+    with pytest.raises(mgcc.TraceError, match="conversion of an array"):
+        mgcc.jit(scaled)(X, np.sum)
+    # NumPy refuses a whole array too.
+    assert (mgcc.jit(scaled)(X, np.abs) == X).all()

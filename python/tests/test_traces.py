@@ -63,6 +63,15 @@ def test_any_numpy_function_takes_a_number():
     check(lambda a, x: a * np.linspace(0, x, 3) + np.cbrt(x) + divmod(30, x)[0], (X, 8.0), (X, 27.0), (X, 8))
 
 
+def test_a_function_sees_what_its_arguments_are():
+    def kinds(a, k):
+        facts = [type(k) is int, type(k) is np.ndarray, type(type(k)) is type, isinstance(float, type)]
+        facts += [hasattr(k, "__len__"), hasattr(k, "shape"), isinstance(k, collections.abc.Sized)]
+        return a + getattr(k, "ndim", 7), facts
+
+    check(kinds, (X, 2), (X, 2.0), (X, X), (X, np.float32(2)))
+
+
 def test_python_integers_never_wrap():
     check(lambda a, n: a + n * n * n, (X, 3), (X, 2**30), (X, 2**70), (X, 4))
     check(lambda a, n: a + n, (X.astype("i1"), 3), (X.astype("i1"), 300), (X.astype("i1"), -4))

@@ -18,8 +18,9 @@ import numpy as np
 
 from .._arguments import is_plain_array
 from .._native import MAX_RANK, Dispatcher, guard_holds
+from .builtins_twin import BUILTINS
 from .call import flatten
-from .errors import untraceable
+from .errors import refusals_kept, untraceable
 from .graph import Graph
 from .names import Names
 from .numpy_twin import TWINS, Random
@@ -103,7 +104,8 @@ class Captures:
         before = [(*pair, _variables(pair[1])) for pair in self._namespaces.values()]
         snapshots = [(*entry, _Snapshot(entry[2])) for entry in self._containers]
         given = _contents((args, options))
-        result = function(*args, **options)
+        with refusals_kept():
+            result = function(*args, **options)
         if not _are_same(given, _contents((args, options))):
             raise untraceable("a change to a list or dictionary that is an argument", "return a new one")
         for name, original, twin, snapshot in snapshots:
@@ -242,6 +244,8 @@ class Captures:
             value = self._follow("item", scope, name, scope.get(name, _ABSENT))
             if value is not _ABSENT:
                 twin_scope[name] = value
+            elif name in BUILTINS:
+                twin_scope[name] = BUILTINS[name]
         for name, cell, twin_cell in zip(function.__code__.co_freevars, closure, cells):
             for value in _variables(cell).values():
                 twin_cell.cell_contents = self._follow("cell", cell, name, value)

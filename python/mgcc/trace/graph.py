@@ -252,7 +252,8 @@ def common_size(sizes: Iterable[Size]) -> Size:
 
 def element_type(dtype: np.dtype) -> str:
     if dtype not in ELEMENT_TYPES:
-        raise untraceable(f"the dtype {dtype}", "it takes bool, integers, float32 and float64")
+        hint = ". NumPy's functions make it of 8-bit integers: cast those with astype" * (dtype == np.float16)
+        raise untraceable(f"the dtype {dtype}", f"it takes bool, integers, float32 and float64{hint}")
     return ELEMENT_TYPES[dtype]
 
 

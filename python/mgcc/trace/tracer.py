@@ -159,16 +159,18 @@ class Tracer(NDArrayOperatorsMixin):
         raise untraceable("assignment into an array", "build a new one, as with np.where")
 
     def __bool__(self) -> bool:
-        raise untraceable("a branch on an array", "use np.where")
+        raise untraceable("a branch on an array", "use np.where, or pass a NumPy scalar as a Python number")
 
     def __array__(self, dtype: Any = None, copy: Any = None) -> Any:
         raise untraceable(
             "a traced array where its elements are needed",
-            "it cannot be an index, be put in np.array([...]), or go to compiled code",
+            "it cannot be an index, be put in np.array([...]) or np.float32(...), or go to compiled code; "
+            "astype changes a dtype",
         )
 
     def _as_number(self, *_: Any) -> NoReturn:
-        raise untraceable("the conversion of an array to a Python number")
+        is_long = math.prod(self.example_shape) != 1
+        raise untraceable("the conversion of an array to a Python number", like_numpy=is_long)
 
     __float__ = __int__ = __complex__ = __round__ = _as_number
 
@@ -176,6 +178,7 @@ class Tracer(NDArrayOperatorsMixin):
         raise untraceable(
             "an array as an axis, a size or a bound",
             "pass a Python int or a tuple, since a list or a NumPy scalar counts as an array",
+            like_numpy=self.ndim > 0,
         )
 
     def __format__(self, specification: str) -> str:
