@@ -9,6 +9,7 @@ use super::lowering::Part;
 use super::{Program, Result};
 use crate::backend::{self, Form, Kind, Target, system};
 use crate::export::{self, Product};
+use crate::ir::Op;
 use crate::pipeline::Stage;
 
 impl Program {
@@ -35,6 +36,11 @@ impl Program {
         let header =
             (kind != Kind::Executable && form == Form::Object).then(|| header_path(path)).transpose()?;
         let bytes = self.lower(Part::Whole, Stage::LlvmDialect, target, |module, _| {
+            let prints = |op: Op| op.symbol().is_some_and(|name| name.starts_with("mgrt_print_"));
+            if (kind, form) == (Kind::Object, Form::Object) && module.body().ops().into_iter().any(prints) {
+                let refusal = system("the program prints, and an object has no runtime to do that");
+                return Err(refusal.note("write a library instead: end its name in .a or .so").into());
+            }
             let exported = export::add(module, self.signatures(), product)?;
             let code = backend::generate(module, target, &exported, form)?;
             backend::link(code, module, kind, target, &exported, libraries)

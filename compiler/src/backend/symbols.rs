@@ -46,7 +46,8 @@ impl Resolver {
             // SAFETY: the caller vouches for the library.
             let library = unsafe { Library::new(found) };
             library.map_err(|error| {
-                system(format!("cannot load the library `{}`", path.display())).note(error.to_string())
+                let cause = std::error::Error::source(&error).unwrap_or(&error).to_string();
+                system(format!("cannot load the library `{}`", path.display())).note(cause)
             })
         };
         Ok(Self { host_functions, libraries: libraries.iter().map(|path| load(path)).try_collect()? })

@@ -148,7 +148,11 @@ impl<'s> Parser<'s> {
         match self.token.text {
             name if ELEMENT_TYPES.contains(&name) => Ok(self.advance().text),
             name => {
-                Err(self.expected(what).suggest(nearest(name, ELEMENT_TYPES.into_iter().chain(["tensor"]))))
+                // `u8` is as near to `i8` as to `ui8`.
+                let unsigned = name.strip_prefix('u').map(|bits| format!("ui{bits}"));
+                let meant = ELEMENT_TYPES.into_iter().find(|&it| Some(it) == unsigned.as_deref());
+                let meant = meant.or_else(|| nearest(name, ELEMENT_TYPES.into_iter().chain(["tensor"])));
+                Err(self.expected(what).suggest(meant))
             }
         }
     }
