@@ -70,6 +70,11 @@ impl Sum {
         let (Float(x, x_high), Float(y, y_high)) = (lhs, rhs) else { return self.spread = f64::INFINITY };
         let term = x * y;
         if x < x_high || y < y_high {
+            // An interval that holds 0 leaves open what its product with infinity is.
+            let holds_zero = (x..=x_high).contains(&0.0) || (y..=y_high).contains(&0.0);
+            if holds_zero && (x.is_infinite() || y.is_infinite()) {
+                return self.spread = f64::INFINITY;
+            }
             self.spread += (x_high - x) * y.abs() + (y_high - y) * x.abs() + (x_high - x) * (y_high - y);
         }
         if !(x.is_finite() && y.is_finite()) {
@@ -124,4 +129,11 @@ fn product(dtype: Dtype, elements: &[Element]) -> Element {
         Float(low, high) => Float(dtype.round(low), dtype.round(high)),
         other => other,
     }
+}
+
+#[test]
+fn infinity_times_either_sign_is_open() {
+    let infinity = Element::point(f64::INFINITY);
+    let sum = dot(Dtype::F32, &[infinity; 2], &[Float(-1e-44, 1.0), Element::point(1.0)]);
+    assert!(sum.allows(infinity));
 }
