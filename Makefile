@@ -49,7 +49,7 @@ dist: ## an archive for machines with no LLVM or Rust, in target/dist/
 	rm -rf target/dist/$(ARCHIVE)
 	mkdir -p target/dist/$(ARCHIVE)/bin
 	install --strip target/release/mgcc target/dist/$(ARCHIVE)/bin
-	cp -r --parents README.md ARCHITECTURE.md LICENSE docs examples tests/README.md target/dist/$(ARCHIVE)
+	cp -r --parents README.md ARCHITECTURE.md CHANGELOG.md LICENSE docs examples tests/README.md target/dist/$(ARCHIVE)
 	tar -C target/dist -czf target/dist/$(ARCHIVE).tar.gz $(ARCHIVE)
 
 bench: ## criterion, beside ndarray, MLIR's stock lowering and faer; ONLY=REGEX picks cases
