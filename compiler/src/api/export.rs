@@ -11,6 +11,7 @@ use crate::backend::{self, Form, Kind, Target, system};
 use crate::export::{self, Product};
 use crate::ir::Op;
 use crate::pipeline::Stage;
+use crate::tensor::mg_to_linalg::PRINT_PREFIX;
 
 impl Program {
     /// Compiles every function for `target`, as `mgcc -o` does. The file is written whole or not at all.
@@ -36,7 +37,7 @@ impl Program {
         let header =
             (kind != Kind::Executable && form == Form::Object).then(|| header_path(path)).transpose()?;
         let bytes = self.lower(Part::Whole, Stage::LlvmDialect, target, |module, _| {
-            let prints = |op: Op| op.symbol().is_some_and(|name| name.starts_with("mgrt_print_"));
+            let prints = |op: Op| op.symbol().is_some_and(|name| name.starts_with(PRINT_PREFIX));
             if (kind, form) == (Kind::Object, Form::Object) && module.body().ops().into_iter().any(prints) {
                 let refusal = system("the program prints, and an object has no runtime to do that");
                 return Err(refusal.note("write a library instead: end its name in .a or .so").into());

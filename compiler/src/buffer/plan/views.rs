@@ -8,6 +8,7 @@ use crate::ir::{Builder, Compare, DYNAMIC, Op, Size, TypeExt, Value};
 use crate::job::Job;
 use crate::kernel::describe::{Array, count};
 use crate::lower::descriptor::{null, pack};
+use crate::tensor::mg_to_linalg::PRINT_PREFIX;
 
 /// Whether the op's result is its first operand's memory, seen in another way.
 pub fn is_view(op: Op) -> bool {
@@ -24,7 +25,7 @@ pub fn is_printed(op: Op) -> bool {
     let all_users = |op: Op, test: &dyn Fn(Op) -> bool| {
         op.result(0).uses().into_iter().all(|(user, _)| user.block() == op.block() && test(user))
     };
-    let prints = |call: Op| referent(call).is_some_and(|name| name.starts_with("mgrt_print_"));
+    let prints = |call: Op| referent(call).is_some_and(|name| name.starts_with(PRINT_PREFIX));
     let ty = op.result(0).ty();
     ty == ty.element().strided_memref(&ty.sizes())
         && all_users(op, &|cast| cast.name() == "memref.cast" && all_users(cast, &prints))

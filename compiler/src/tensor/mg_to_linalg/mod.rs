@@ -15,6 +15,9 @@ use crate::diagnostic::Result;
 use crate::ir::{Op, TypeExt, Value};
 use crate::job::Job;
 
+/// With an element type after it, the name of the runtime's function that `mg.print` calls.
+pub const PRINT_PREFIX: &str = "mgrt_print_";
+
 /// Builds an op's result, with the sizes that its operands show.
 type Lowering = for<'c> fn(&Site<'_, 'c>) -> Value<'c>;
 
@@ -79,7 +82,7 @@ fn print<'c>(
     rewriter: &mut ConversionPatternRewriter<'c>,
 ) -> MatchResult {
     let (b, ty) = (rewriter.builder(), operands[0].ty());
-    let name = format!("mgrt_print_{}", op.operand(0).ty().element());
+    let name = format!("{PRINT_PREFIX}{}", op.operand(0).ty().element());
     let unranked = ty.element().unranked_memref();
     let function = b.declare(&name, &[unranked], &[]);
     if function.name() != "func.func" || function.signature() != (vec![unranked], Vec::new()) {
